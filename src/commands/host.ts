@@ -1,0 +1,15 @@
+import type { Command } from "commander";
+import type { Project } from "../core/project.ts";
+import type { Terminal } from "../core/terminal.ts";
+
+/** What a command is given, whether it was typed in a shell or at the prompt. */
+export interface Host {
+  project: Project;
+  terminal: Terminal;
+  signal: AbortSignal;
+  /** The base URL of the Ollama server. */
+  server: string;
+}
+
+/** Adds one command. Its action imports what it needs, so that declaring it costs nothing at start-up. */
+export type AddCommand = (program: Command, host: Host) => void;

@@ -1,0 +1,12 @@
+import type { FileChange } from "./change.ts";
+
+/** What a tool is about to do, declared before it does it. Paths are as in `TextFile`, with links resolved. */
+export type Effect =
+  | { kind: "read"; path: string }
+  | { kind: "write"; change: FileChange }
+  | { kind: "shell"; command: string; cwd: string }
+  /** Lets a command out to the network, or with `unconfined` out of the sandbox altogether. */
+  | { kind: "network"; command: string; unconfined?: boolean }
+  /** Changes the repository. With a `concern`, the user must be asked about that. */
+  | { kind: "git"; action: string; concern?: string }
+  | { kind: "push"; remote: string; branch: string };

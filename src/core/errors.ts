@@ -1,0 +1,13 @@
+/** Bad usage or set-up. The message names the cause and the way out, and is shown with no stack trace. */
+export class UsageError extends Error {}
+
+/** Something the model asked for cannot be done. The message goes back to the model, which may try again. */
+export class Refusal extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+}

@@ -1,0 +1,43 @@
+import type { FileChange } from "./change.ts";
+import type { Message, ToolCall } from "./message.ts";
+import type { Usage } from "./model.ts";
+import type { Check, Plan, StepState } from "./plan.ts";
+import type { TaskResult } from "./result.ts";
+
+export type Phase = "gathering" | "planning" | "answering" | "running" | "checking";
+
+export interface Place {
+  path: string;
+  symbol?: string;
+  startLine: number;
+  endLine: number;
+}
+
+export type EventBody =
+  | { type: "task"; task: string; model: string; window: number }
+  | { type: "phase"; phase: Phase }
+  | { type: "gathered"; places: Place[] }
+  | { type: "plan"; plan: Plan }
+  | { type: "approved" }
+  | { type: "step-started"; index: number }
+  | { type: "step-finished"; index: number; state: StepState }
+  | { type: "model-started" }
+  /** A piece of a reply as it streams. Only `prose` is meant for reading; the rest shows that the model is alive. */
+  | { type: "delta"; kind: "prose" | "code" | "call" | "thinking"; text: string }
+  | { type: "model-finished"; usage: Usage }
+  | { type: "tool-started"; call: ToolCall }
+  /** About to land, with no question asked. A change that asks is shown by its question instead. */
+  | { type: "change"; change: FileChange }
+  | { type: "tool-finished"; name: string; ok: boolean; summary: string }
+  /** `baseline` is the run before any change. */
+  | { type: "check-started"; check: Check; baseline: boolean }
+  | { type: "check-finished"; check: Check; baseline: boolean; passed: boolean; summary: string }
+  | { type: "notice"; level: "info" | "warning"; text: string }
+  /** The conversation after its fixed prefix is cut to `keep` messages, and these follow. */
+  | { type: "messages"; keep: number; messages: Message[] }
+  | ({ type: "result" } & TaskResult);
+
+/** The terminal, `--json` and the session log all subscribe to these. */
+export type AgentEvent = EventBody & { taskId: string /** Milliseconds since the epoch. */; time: number };
+
+export type Emit = (event: EventBody) => void;

@@ -1,0 +1,30 @@
+import type * as z from "zod";
+import type { Effect } from "./effect.ts";
+
+export interface ToolResult {
+  ok: boolean;
+  /** For the model. Shortened on arrival when it is long. */
+  output: string;
+  /** One line for the screen. */
+  summary: string;
+  /** It failed for want of a permission, and this would do it again with more. */
+  wider?: Action;
+}
+
+/** A call that is worked out in full but has done nothing yet. */
+export interface Action {
+  effects: Effect[];
+  run(signal: AbortSignal): Promise<ToolResult>;
+}
+
+/** Tools neither print nor ask. They throw a `Refusal` to tell the model what was wrong with its call. */
+export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
+  name: string;
+  /** Flat and bare: it is the tool's type, its validation, and part of every native prompt. */
+  schema: Schema;
+  prepare(args: z.infer<Schema>): Promise<Action>;
+}
+
+export function defineTool<Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> {
+  return tool;
+}
