@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Assistant } from "../core/assistant.ts";
 import type { Project } from "../core/project.ts";
 import type { Terminal } from "../core/terminal.ts";
 
@@ -9,6 +10,8 @@ export interface Host {
   signal: AbortSignal;
   /** The base URL of the Ollama server. */
   server: string;
+  /** Present at the prompt. */
+  assistant?: Assistant;
 }
 
 /** Adds one command. Its action imports what it needs, so that declaring it costs nothing at start-up. */

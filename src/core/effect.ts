@@ -9,4 +9,7 @@ export type Effect =
   | { kind: "network"; command: string; unconfined?: boolean }
   /** Changes the repository. With a `concern`, the user must be asked about that. */
   | { kind: "git"; action: string; concern?: string }
-  | { kind: "push"; remote: string; branch: string };
+  | { kind: "push"; remote: string; branch: string }
+  /** A search query or an address. */
+  | { kind: "web"; target: string }
+  | { kind: "remember"; fact: string };

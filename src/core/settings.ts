@@ -15,4 +15,7 @@ export interface Settings {
   approve_each_diff: boolean;
   sandbox: boolean;
   offline: boolean;
+  /** Offer the web tools to every task, not only to those that ask for the web. */
+  web: boolean;
+  searxng_url?: string;
 }
