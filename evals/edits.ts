@@ -1,0 +1,35 @@
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Edit } from "./tasks.ts";
+
+export function applyEdits(folder: string, edits: Edit[]): void {
+  for (const edit of edits) {
+    const file = join(folder, edit.path);
+    if ("delete" in edit) rmSync(file, { recursive: true });
+    else if ("moveTo" in edit) renameSync(file, withParent(join(folder, edit.moveTo)));
+    else if ("write" in edit) writeFileSync(withParent(file), edit.write);
+    else if ("append" in edit) appendFileSync(file, edit.append);
+    else writeFileSync(file, replaced(readFileSync(file, "utf8"), edit));
+  }
+}
+
+function withParent(file: string): string {
+  mkdirSync(dirname(file), { recursive: true });
+  return file;
+}
+
+function replaced(text: string, edit: Extract<Edit, { replace: string }>): string {
+  if ("word" in edit) {
+    const parts = text.split(new RegExp(`\\b${edit.word}\\b`));
+    if (parts.length === 1) throw new Error(`${edit.path} lacks the word ${edit.word}`);
+    return parts.join(edit.replace);
+  }
+  const start = text.indexOf(edit.find);
+  if (start === -1 || start !== text.lastIndexOf(edit.find)) {
+    throw new Error(`${edit.path} must hold ${JSON.stringify(edit.find)} exactly once`);
+  }
+  const afterFind = start + edit.find.length;
+  const end = edit.until === undefined ? afterFind : text.indexOf(edit.until, afterFind);
+  if (end === -1) throw new Error(`${edit.path} lacks ${JSON.stringify(edit.until)}`);
+  return text.slice(0, start) + edit.replace + text.slice(end);
+}

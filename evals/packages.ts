@@ -1,0 +1,75 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { applyEdits } from "./edits.ts";
+import { outputOf } from "./execute.ts";
+import type { Source } from "./tasks.ts";
+
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "freeai", "evals");
+const PYTHON_TOOLS = ["pytest==8.3.5", "PyYAML==6.0.2"];
+
+export const VIRTUALENV = join(CACHE, "venv");
+
+export function packageFolder({ registry, name, version }: Source): string {
+  return join(CACHE, `${registry}-${name.replaceAll("/", "-")}-${version}`);
+}
+
+export async function preparePython(): Promise<void> {
+  mkdirSync(CACHE, { recursive: true });
+  if (!existsSync(VIRTUALENV)) await outputOf(["python3", "-m", "venv", VIRTUALENV], { cwd: CACHE });
+  await outputOf([join(VIRTUALENV, "bin", "pip"), "install", ...PYTHON_TOOLS], { cwd: CACHE });
+}
+
+export async function preparePackage(source: Source): Promise<void> {
+  if (existsSync(packageFolder(source))) return;
+  const cwd = mkdtempSync(join(CACHE, "download-"));
+  try {
+    const folder = await DOWNLOADERS[source.registry](source, cwd);
+    if (source.install.length > 0) {
+      await outputOf(["npm", "install", "--prefix", ".", "--ignore-scripts", ...source.install], { cwd });
+      renameSync(join(cwd, "node_modules"), join(folder, "node_modules"));
+    }
+    renameSync(folder, packageFolder(source));
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+/** Downloads into the empty folder `cwd`, and returns where the package's files are. */
+type Downloader = (source: Source, cwd: string) => Promise<string>;
+
+const DOWNLOADERS: Record<Source["registry"], Downloader> = {
+  async pypi({ name, version }, cwd) {
+    const pip = join(VIRTUALENV, "bin", "pip");
+    await outputOf([pip, "download", "--no-deps", "--no-binary", name, `${name}==${version}`], { cwd });
+    return unpack(cwd);
+  },
+  async npm({ name, version }, cwd) {
+    await outputOf(["npm", "pack", `${name}@${version}`], { cwd });
+    return unpack(cwd);
+  },
+  async go({ name, version }, cwd) {
+    const env = { ...process.env, GOMODCACHE: join(cwd, "modules"), GOFLAGS: "-modcacherw" };
+    const listing = await outputOf(["go", "mod", "download", "-json", `${name}@${version}`], { cwd, env });
+    const { Dir } = JSON.parse(listing) as { Dir: string };
+    await outputOf(["chmod", "-R", "u+w", Dir], { cwd });
+    return Dir;
+  },
+  async crates({ name, version }, cwd) {
+    const manifest = `[package]\nname = "download"\n[dependencies]\n${name} = "=${version}"\n`;
+    applyEdits(cwd, [
+      { path: "Cargo.toml", write: manifest },
+      { path: "src/lib.rs", write: "" },
+    ]);
+    await outputOf(["cargo", "vendor"], { cwd });
+    return join(cwd, "vendor", name);
+  },
+};
+
+async function unpack(cwd: string): Promise<string> {
+  const archives = readdirSync(cwd);
+  const folder = join(cwd, "package");
+  mkdirSync(folder);
+  await outputOf(["tar", "-xf", ...archives, "-C", folder, "--strip-components=1", "--no-same-owner"], { cwd });
+  return folder;
+}
