@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+
+export type Node = TreeSitter.Node;
+
+const load = createRequire(import.meta.url);
+
+// WebAssembly modules cannot be unloaded, so each is loaded once for the life of the process.
+const parsers = new Map<string, Promise<TreeSitter.Parser>>();
+let runtime: Promise<typeof TreeSitter> | undefined;
+
+/** Parses `text` with a grammar such as "python" or "bash". Nodes are valid only until `use` returns. */
+export async function withTree<T>(grammar: string, text: string, use: (root: Node) => T): Promise<T> {
+  const parser = parsers.get(grammar) ?? createParser(grammar);
+  parsers.set(grammar, parser);
+  const tree = (await parser).parse(text);
+  if (!tree) throw new Error(`The ${grammar} parser gave no tree.`);
+  try {
+    return use(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}
+
+export function childrenOf(node: Node | null | undefined): Node[] {
+  return node?.namedChildren.filter((child) => child !== null) ?? [];
+}
+
+export function descendantsOf(node: Node, types: string[]): Node[] {
+  return node.descendantsOfType(types).filter((child) => child !== null);
+}
+
+/** The first of these fields that the node has. */
+export function fieldOf(node: Node | null | undefined, ...names: string[]): Node | undefined {
+  for (const name of names) {
+    const child = node?.childForFieldName(name);
+    if (child) return child;
+  }
+  return undefined;
+}
+
+async function createParser(grammar: string): Promise<TreeSitter.Parser> {
+  runtime ??= startRuntime();
+  const { Language, Parser } = await runtime;
+  return new Parser().setLanguage(await Language.load(grammarFile(grammar)));
+}
+
+async function startRuntime(): Promise<typeof TreeSitter> {
+  const treeSitter: typeof TreeSitter = load("@vscode/tree-sitter-wasm");
+  await treeSitter.Parser.init();
+  return treeSitter;
+}
+
+function grammarFile(grammar: string): string {
+  if (grammar !== "c") return load.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
+  // The build copies the C grammar beside the bundle, since its package has an install script.
+  const bundled = fileURLToPath(new URL("../tree-sitter-c.wasm", import.meta.url));
+  return existsSync(bundled) ? bundled : load.resolve("tree-sitter-c/tree-sitter-c.wasm");
+}
