@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Assistant } from "../core/assistant.ts";
 import type { Project } from "../core/project.ts";
+import type { Settings } from "../core/settings.ts";
 import type { Terminal } from "../core/terminal.ts";
 
 /** What a command is given, whether it was typed in a shell or at the prompt. */
@@ -12,6 +13,10 @@ export interface Host {
   server: string;
   /** Present at the prompt. */
   assistant?: Assistant;
+  /** Present at the prompt: the session that it is saving to. */
+  sessionId?: string;
+  /** Present in a shell: opens the prompt, with these settings for that session. */
+  openPrompt?(settings: Partial<Settings>): Promise<void>;
 }
 
 /** Adds one command. Its action imports what it needs, so that declaring it costs nothing at start-up. */

@@ -1,0 +1,70 @@
+import { type Command, Help } from "commander";
+import { UsageError } from "../core/errors.ts";
+import type { AddCommand } from "./host.ts";
+import { subcommand } from "./match.ts";
+
+const atThePrompt = `
+At the prompt:
+  TASK       say what you want done
+  @PATH      point at a file
+  !COMMAND   run it in your own shell
+  /          open the command menu
+  exit       leave`;
+
+/** Below this many columns for it, a description goes under its term. */
+const narrowestDescription = 30;
+
+export const addHelp: AddCommand = (program, host) => {
+  program
+    .addHelpText("after", atThePrompt)
+    .command("help [command] [subcommand]")
+    .description("list the commands, or explain one")
+    .action(async (name?: string, inner?: string) => {
+      const command = name === undefined ? program : subcommand(program, name);
+      if (!command) throw await unknownCommand(program, name ?? "");
+      (subcommand(command, inner) ?? command).outputHelp();
+    });
+  program
+    .command("version")
+    .description("print the version")
+    .action(() => host.terminal.print(program.version() ?? ""));
+};
+
+export const helpLayout: Partial<Help> = {
+  minWidthToWrap: 20,
+  /** The top level lists `model list` and its like, rather than `model`. */
+  visibleCommands(command) {
+    const visible = (parent: Command) =>
+      Help.prototype.visibleCommands.call(this, parent).filter((inner) => parent.commands.includes(inner));
+    return visible(command).flatMap((inner) => {
+      const group = visible(inner);
+      return group.length > 0 && inner.registeredArguments.length === 0 ? group : [inner];
+    });
+  },
+  subcommandTerm(command) {
+    const group = command.parent?.parent ? [command.parent.name()] : [];
+    const operands = command.registeredArguments.map((operand) => {
+      const name = operand.name().toUpperCase();
+      return operand.required ? name : `[${name}]`;
+    });
+    return [...group, command.name(), ...operands].join(" ");
+  },
+  formatItem(term, termWidth, description, helper) {
+    const width = helper.helpWidth ?? 80;
+    if (width - termWidth - 4 >= narrowestDescription) {
+      return Help.prototype.formatItem.call(this, term, termWidth, description, helper);
+    }
+    return `  ${term}\n${helper.boxWrap(description, width - 6).replace(/^/gm, "      ")}`.trimEnd();
+  },
+};
+
+export async function unknownCommand(program: Command, word: string, kind = "a command"): Promise<UsageError> {
+  const { closest, distance } = await import("fastest-levenshtein");
+  const typed = word.toLowerCase().slice(0, 80);
+  const nearest = closest(
+    typed,
+    program.commands.flatMap((command) => [command.name(), ...command.aliases()]),
+  );
+  const advice = distance(typed, nearest) <= 2 ? `Did you mean "${nearest}"?` : "See: freeai help";
+  return new UsageError(`"${word.slice(0, 80)}" is not ${kind}. ${advice}`);
+}

@@ -1,0 +1,74 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { messageOf, UsageError } from "../core/errors.ts";
+import { printable } from "../core/printable.ts";
+import { exitCodes } from "../core/result.ts";
+import { addCompletion } from "./completion.ts";
+import { addConfig } from "./config.ts";
+import { Unconfirmed } from "./confirm.ts";
+import { addHelp, helpLayout, unknownCommand } from "./help.ts";
+import { addHistory } from "./history.ts";
+import type { AddCommand, Host } from "./host.ts";
+import { subcommand } from "./match.ts";
+import { addMode } from "./mode.ts";
+import { addModel } from "./model.ts";
+import { addOutput } from "./output.ts";
+import { addSession } from "./session.ts";
+
+/** In the order that help lists them. */
+const commands: AddCommand[] = [
+  addModel,
+  addMode,
+  addConfig,
+  addOutput,
+  addHistory,
+  addSession,
+  addCompletion,
+  addHelp,
+];
+
+/** The commands that a shell and the prompt share. `first` adds others ahead of them. */
+export function buildProgram(host: Host, first: AddCommand[] = []): Command {
+  const program = new Command("freeai")
+    .description("A coding assistant that runs wholly on your laptop, against Ollama.")
+    .version(version, "--version", "print the version")
+    .helpOption("-h, --help", "show this help")
+    .helpCommand(false)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureHelp(helpLayout)
+    .configureOutput({
+      writeOut: (text) => host.terminal.print(text.trimEnd()),
+      writeErr: (text) => host.terminal.note(printable(text.trimEnd())),
+      getOutHelpWidth: () => host.terminal.columns,
+      getErrHelpWidth: () => host.terminal.columns,
+    });
+  for (const add of [...first, ...commands]) add(program, host);
+  return program;
+}
+
+/** For the prompt: a failure is shown, and ends nothing. */
+export async function runCommand(args: string[], host: Host): Promise<void> {
+  const { exitCode } = process;
+  try {
+    // Commander keeps what it has parsed, so each line gets a program of its own.
+    const program = buildProgram(host);
+    const [name = ""] = args;
+    if (!subcommand(program, name)) throw await unknownCommand(program, name);
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    reportFailure(error, host);
+  } finally {
+    process.exitCode = exitCode;
+  }
+}
+
+/** Shows why a command ended, with no stack trace, and gives the exit code for it. */
+export function reportFailure(error: unknown, { terminal, signal }: Pick<Host, "terminal" | "signal">): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (signal.aborted) return exitCodes.interrupted;
+  terminal.note(printable(messageOf(error)));
+  if (error instanceof Unconfirmed) return exitCodes["needs-approval"];
+  return error instanceof UsageError ? 2 : exitCodes.failed;
+}
