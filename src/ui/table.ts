@@ -1,7 +1,7 @@
-import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
+import { visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
 import Table from "cli-table3";
-import { printable } from "../core/printable.ts";
 import { paint } from "./paint.ts";
+import { clip, oneLine } from "./text.ts";
 
 export interface Column {
   title: string;
@@ -19,7 +19,7 @@ const chars = { ...Object.fromEntries([...borders, ...rules].map((name) => [name
 
 /** One line a row, within `width`. Cells are plain text and may be untrusted. */
 export function renderTable(columns: Column[], rows: string[][], width: number): string {
-  const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/\s*[\n\t]\s*/g, " ")));
+  const cells = rows.map((row) => row.map(oneLine));
   const shown = fit(
     columns.map((column, index) => ({
       ...column,
@@ -36,7 +36,7 @@ export function renderTable(columns: Column[], rows: string[][], width: number):
       colAligns: shown.map((column) => column.align ?? "left"),
       style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
     });
-    table.push(shown.map((column) => printable(truncateToWidth(row[column.index] ?? "", column.width, "…"))));
+    table.push(shown.map((column) => clip(row[column.index] ?? "", column.width)));
     return table.toString().trimEnd();
   };
   return [paint.bold(line(columns.map(({ title }) => title))), ...cells.map(line)].join("\n");

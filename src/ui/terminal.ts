@@ -12,15 +12,16 @@ export function createTerminal(): Terminal {
     },
     print: (text) => writeLine(process.stdout, text),
     note: (text) => writeLine(process.stderr, text),
-    confirm: (question) =>
-      choose(question, [
-        { name: "Yes", value: true },
-        { name: "No", value: false },
-      ]),
+    confirm: async (question) => (canAsk() ? ((await choose(question, yesOrNo)) ?? false) : undefined),
     choose,
     progress: (text) => (process.stderr.isTTY && process.stderr.columns ? spinner(text) : plainProgress(text)),
   };
 }
+
+export const yesOrNo = [
+  { name: "Yes", value: true },
+  { name: "No", value: false },
+];
 
 export const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 

@@ -1,0 +1,107 @@
+import { addAbortSignal } from "node:stream";
+import { text as readAll } from "node:stream/consumers";
+import type { Host } from "../commands/host.ts";
+import { readSettings } from "../config/settings.ts";
+import type { TaskOptions } from "../core/agent.ts";
+import type { Assistant, AssistantOptions } from "../core/assistant.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
+import type { AgentEvent } from "../core/event.ts";
+import { noUsage } from "../core/model.ts";
+import { printable } from "../core/printable.ts";
+import { exitCodes, type TaskResult } from "../core/result.ts";
+import type { Settings } from "../core/settings.ts";
+import { openSession } from "../sessions/session.ts";
+import { Interrupts } from "./interrupts.ts";
+import { columnsOf, writeLine } from "./paint.ts";
+import type { TaskView } from "./task-view.ts";
+import { canAsk } from "./terminal.ts";
+
+export type LoadAssistant = () => Promise<(options: AssistantOptions) => Assistant>;
+
+export interface RunRequest {
+  /** Read from standard input when absent. */
+  task?: string;
+  options: TaskOptions;
+  settings: Partial<Settings>;
+  session: "new" | "last" | { id: string };
+  yes: boolean;
+  allow: string[];
+  json: boolean;
+}
+
+/** Runs one task and returns the exit code. */
+export async function runOnce(request: RunRequest, host: Host, loadAssistant: LoadAssistant): Promise<number> {
+  const { project, server, terminal } = host;
+  const task = (
+    request.task ?? (process.stdin.isTTY ? "" : await readAll(addAbortSignal(host.signal, process.stdin)))
+  ).trim();
+  if (!task) throw new UsageError('There is no task. Give one: freeai run "fix the failing test"');
+  const settings = { ...readSettings(project.home), ...request.settings };
+  const session = openSession(project, request.session, (text) => terminal.note(text));
+  const interrupts = new Interrupts(host.signal);
+  const [createAssistant, view] = await Promise.all([loadAssistant(), viewFor(request.json, interrupts)]);
+  const listener = (event: AgentEvent) => {
+    session.record(event);
+    view.show(event);
+  };
+  const { yes, allow } = request;
+  const { past } = session;
+  const assistant = createAssistant({ project, server, settings, approver: view.approver, listener, yes, allow, past });
+  try {
+    return await interrupts.during(async (signal) => {
+      const result = await view.watch(assistant.run(task, request.options, signal), signal).finally(view.close);
+      if (!request.json) await printResult(result);
+      return exitCodes[signal.aborted ? "interrupted" : result.status];
+    });
+  } finally {
+    await assistant.close();
+  }
+}
+
+/** Ends the events of a task that could not start, so that a reader always finds a result on the last line. */
+export function printJsonFailure(error: unknown): void {
+  printJson({
+    type: "result",
+    status: "failed",
+    verdict: "failed",
+    evidence: "nothing",
+    changedFiles: [],
+    text: messageOf(error),
+    usage: noUsage,
+    taskId: "",
+    time: Date.now(),
+  });
+}
+
+function printJson(event: AgentEvent): void {
+  // JSON leaves these raw, and a terminal would obey them or a reader take them for line ends.
+  const escaped = JSON.stringify(event).replace(
+    /[\x7f-\x9f\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  process.stdout.write(`${escaped}\n`);
+}
+
+async function viewFor(json: boolean, interrupts: Interrupts): Promise<TaskView & { close?(): void }> {
+  const { nobody, plainView } = await import("./plain-view.ts");
+  if (json) return { approver: nobody, show: printJson, watch: (running) => running };
+  if (!canAsk()) return plainView();
+  const [{ Screen }, { liveView }] = await Promise.all([import("./screen.ts"), import("./live-view.ts")]);
+  const screen = new Screen(process.stderr, interrupts);
+  return {
+    ...liveView(screen, "run"),
+    close() {
+      screen.print("");
+      screen.leave();
+    },
+  };
+}
+
+async function printResult({ text }: TaskResult): Promise<void> {
+  const print = (lines: string) => writeLine(process.stdout, lines);
+  if (!process.stdout.isTTY) return print(printable(text));
+  const { MarkdownStream } = await import("./markdown.ts");
+  const markdown = new MarkdownStream({ columns: columnsOf(process.stdout), print });
+  markdown.push(text);
+  markdown.end();
+}

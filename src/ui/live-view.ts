@@ -1,0 +1,38 @@
+import { Activity } from "./activity.ts";
+import { screenApprover } from "./approver.ts";
+import { MarkdownStream } from "./markdown.ts";
+import { Reply } from "./reply.ts";
+import type { Screen } from "./screen.ts";
+import type { TaskView } from "./task-view.ts";
+import { Transcript } from "./transcript.ts";
+
+/** In `run`, the answer is kept for standard output, and the keyboard is not held, so Esc does nothing. */
+export function liveView(screen: Screen, place: "prompt" | "run"): TaskView {
+  const transcript = new Transcript(screen);
+  const markdown = new MarkdownStream(screen);
+  const reply = place === "prompt" ? new Reply(screen, markdown) : undefined;
+  let activity: Activity | undefined;
+  return {
+    approver: screenApprover(screen),
+    show(event) {
+      reply?.show(event);
+      transcript.show(event);
+      activity?.record(event);
+    },
+    async watch(running, signal) {
+      const current = new Activity(screen.clock, `${place === "prompt" ? "Esc" : "Ctrl+C"} stops`);
+      activity = current;
+      const stop = screen.animate((width, spinner) => {
+        const pending = markdown.pending(width);
+        const gap = pending.length > 0 || !screen.afterGap ? [""] : [];
+        return [...pending, ...gap, ...current.render(width, spinner, signal.aborted)];
+      });
+      try {
+        return await running;
+      } finally {
+        reply?.close();
+        stop();
+      }
+    },
+  };
+}

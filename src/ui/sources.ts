@@ -1,0 +1,33 @@
+import { sizeOf } from "../commands/format.ts";
+import type { Host } from "../commands/host.ts";
+import { buildProgram } from "../commands/program.ts";
+import type { Sources } from "./suggestions.ts";
+
+/** The dropdown's lists, each fetched when it is first wanted. `onLoad` is told when one has arrived. */
+export function loadSources(host: Host, onLoad: () => void): Sources {
+  function lazily<Item>(load: () => Promise<Item[]>): () => Item[] {
+    let items: Item[] | undefined;
+    return () => {
+      if (items) return items;
+      items = [];
+      load().then(
+        (loaded) => {
+          items = loaded;
+          onLoad();
+        },
+        // A missing list only leaves the dropdown shorter. The command itself will say what is wrong.
+        () => {},
+      );
+      return items;
+    };
+  }
+  return {
+    program: () => buildProgram(host),
+    skills: lazily(async () => []),
+    models: lazily(async () => {
+      const { chatModels } = await import("../commands/choose-model.ts");
+      return (await chatModels(host)).map(({ name, bytes }) => ({ name, description: sizeOf(bytes) }));
+    }),
+    paths: lazily(async () => []),
+  };
+}
