@@ -7,7 +7,10 @@ const policy = readDefaults<Record<"files" | "exceptions" | "tokens" | "values",
 export const secretMask = "[masked secret]";
 
 const atAnyDepth = (globs: string[]) =>
-  new RegExp(`(?:^|/)(?:${globs.map((glob) => picomatch.parse(glob, { dot: true }).output).join("|")})$`, "i");
+  new RegExp(
+    `(?:^|/)(?:${globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source.slice(1)).join("|")})$`,
+    "i",
+  );
 const secretFile = atAnyDepth(policy.files);
 const exception = atAnyDepth(policy.exceptions);
 

@@ -67,11 +67,11 @@ async function search<Found extends { path: string }>(
     .map((path) => (path === "-" ? "./-" : path));
   for (let at = 0; at < places.length; at += placesPerRun) {
     const batch = places.slice(at, at + placesPerRun);
-    for await (const record of ripgrep(project, [...args, "--", ...batch], { separator, input, signal })) {
-      const one = parse(record.replace(/^\.\//, ""));
-      if (!one) continue;
-      if (isSecretPath(one.path)) onSecret?.(one.path);
-      else if (found.push(one) >= limit) return found;
+    for await (const records of ripgrep(project, [...args, "--", ...batch], { separator, input, signal })) {
+      for (const one of records.flatMap((record) => parse(record.replace(/^\.\//, "")) ?? [])) {
+        if (isSecretPath(one.path)) onSecret?.(one.path);
+        else if (found.push(one) >= limit) return found;
+      }
     }
   }
   return found;

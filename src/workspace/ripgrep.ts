@@ -8,12 +8,12 @@ import { isInside, projectPath } from "./paths.ts";
 /** Outside git there is often no ignore file to name these. */
 const installedFolders = ["node_modules", "__pycache__", ".venv", "venv", ".tox", ".*_cache", ".hg", ".svn"];
 
-/** Runs ripgrep over the project's files and yields its output, cut at `separator`. Leaving the loop stops it. */
+/** Runs ripgrep over the project's files and yields its output in batches, cut at `separator`. Leaving the loop stops it. */
 export async function* ripgrep(
   project: Project,
   args: string[],
   { separator, input, signal }: { separator: string; input?: string; signal?: AbortSignal },
-): AsyncGenerator<string> {
+): AsyncGenerator<string[]> {
   const { rgPath } = await import("@vscode/ripgrep");
   const child = spawn(rgPath, [...scopeOf(project), ...args], { cwd: project.root, signal });
   const ended = Promise.all([text(child.stderr), once(child, "close")]);
@@ -25,11 +25,12 @@ export async function* ripgrep(
       const records = (chunk as string).split(separator);
       records[0] = rest + records[0];
       rest = records.pop() ?? "";
-      yield* records;
+      yield records;
     }
     const [complaint, [code]] = await ended;
     // Unreadable files also give code 2, but silently.
-    if (code === 2 && complaint) throw new Refusal(`The search failed: ${complaint.replace(/^rg: /, "").trim()}`);
+    if (code === 2 && complaint && !complaint.includes("No files were searched"))
+      throw new Refusal(`The search failed: ${complaint.replace(/^rg: /, "").trim()}`);
   } finally {
     child.kill();
   }

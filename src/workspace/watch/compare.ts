@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Project } from "../../core/project.ts";
+import { currentContents, type FileState, isKeepable, sameState, stateOf, unreadable } from "../contents.ts";
+import type { Step } from "../journal/steps.ts";
+import type { TaskLog } from "../journal/task-log.ts";
+import { listFiles } from "../listing.ts";
+import { entryAt, foldersOf, isInside } from "../paths.ts";
+import { cleanContents } from "./clean-files.ts";
+import { compareRepository } from "./repository.ts";
+import { copyLimits, isBornSince, type Snapshot, stampOf } from "./snapshot.ts";
+
+export interface Effects {
+  steps: Step[];
+  folders: string[];
+  irreversible: string[];
+}
+
+/** When a command ran, by the disk's own clock. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const namedFiles = 8;
+/** The version that a file had when a command ended, if it has changed again since. */
+const unknown: FileState = { hash: "unknown" };
+
+/** What has happened to the project since a snapshot. Keeps the copies that undo and redo will need. */
+export async function compareWith(project: Project, log: TaskLog, snapshot: Snapshot, span: Span): Promise<Effects> {
+  const { root } = project;
+  const { befores, appeared, irreversible } = await findChanged(project, log, snapshot);
+  const lost: string[] = [];
+  const hashes = new Set([...befores.values()].map((state) => state?.hash));
+  const crowd = crowdedFolders(appeared);
+  for (const path of appeared) {
+    const entry = entryAt(resolve(root, path));
+    if (!entry || entry.ctimeMs > span.end) continue;
+    // An old file that only now shows was ignored until now, or moved here. Removing it could lose the only copy.
+    const isNew = (entry.birthtimeMs || entry.mtimeMs) >= span.start;
+    if (!crowd.has(topOf(path)) && (isNew || hashes.has(currentContents(root, path)?.hash))) befores.set(path, null);
+    else if (
+      entry.ctimeMs >= span.start ||
+      foldersOf(path).some((folder) => isBornSince(resolve(root, folder), span.start))
+    ) {
+      lost.push(crowd.has(topOf(path)) ? topOf(path) : path);
+    }
+  }
+
+  const steps: Step[] = [];
+  for (const [path, before] of befores) {
+    const entry = entryAt(resolve(root, path));
+    const gone = !entry || (entry.isDirectory() && before);
+    const after = gone ? null : isKeepable(entry) ? currentContents(root, path) : unreadable;
+    if (before === undefined || (after === unreadable && !before)) lost.push(path);
+    else if (after && (after === unreadable || (entry?.ctimeMs ?? 0) > span.end)) {
+      if (!sameState(before, after)) steps.push({ path, before, after: unknown, command: true });
+    } else if (!sameState(before, after)) {
+      await log.keep(after, { durable: false });
+      steps.push({ path, before, after: stateOf(after), command: true });
+    }
+  }
+
+  const homes = new Set(steps.flatMap(({ path, before }) => (before ? [] : foldersOf(path))));
+  const folders = [...homes].filter((folder) => isBornSince(resolve(root, folder), span.start));
+  if (lost.length > 0) irreversible.push(`What a command did to ${named([...new Set(lost)])}: no copy was kept.`);
+  return { steps, folders, irreversible };
+}
+
+/** `befores` has the earlier version of each changed file, or undefined where there is no copy of it. */
+async function findChanged(project: Project, log: TaskLog, { files, repositories }: Snapshot) {
+  const { root } = project;
+  const noted = new Map(files);
+  const befores = new Map<string, FileState | null | undefined>();
+  const irreversible: string[] = [];
+  for (const [path, { stamp, state }] of files) {
+    const entry = entryAt(resolve(root, path));
+    if (stampOf(entry) !== stamp && (state !== undefined || !entry?.isDirectory())) befores.set(path, state);
+  }
+  let present = repositories.length === 0 ? (await listFiles(project)).paths : [];
+  for (const repository of repositories) {
+    const { prefix } = repository;
+    const name = prefix ? `the repository in ${prefix}` : "the repository";
+    if (!existsSync(join(root, prefix, ".git"))) {
+      irreversible.push(`A command removed ${name}.`);
+      continue;
+    }
+    const { git, modified, others, refsMoved } = await compareRepository(root, repository);
+    if (refsMoved) irreversible.push(`A command changed the commits, branches or tags of ${name}.`);
+    present = present.concat(others);
+    const wereClean = modified.filter(({ path }) => !noted.has(path));
+    for await (const [path, contents] of cleanContents(root, prefix, git, wereClean)) {
+      await log.keep(contents ?? null, { durable: false });
+      befores.set(path, contents && stateOf(contents));
+    }
+  }
+  const known = (path: string) => noted.has(path) || repositories.some(({ prefix }) => prefix === path);
+  const appeared = present.filter((path) => !known(path) && !isInside(project.home, resolve(root, path)));
+  return { befores, appeared, irreversible };
+}
+
+const topOf = (path: string) => path.slice(0, path.indexOf("/") + 1) || "./";
+
+/** Top folders that gained too many files to copy, as an install does. Half of one is no use, so all of it stays. */
+function crowdedFolders(paths: string[]): Set<string> {
+  const counts = new Map<string, number>();
+  for (const path of paths) counts.set(topOf(path), (counts.get(topOf(path)) ?? 0) + 1);
+  return new Set([...counts].flatMap(([folder, count]) => (count > copyLimits.files ? [folder] : [])));
+}
+
+function named(paths: string[]): string {
+  const rest = paths.length - namedFiles;
+  return paths.slice(0, namedFiles).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}

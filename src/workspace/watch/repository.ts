@@ -1,0 +1,85 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { type GitReader, gitReader, splitAtNul } from "../git.ts";
+
+/** The project's repository, or one nested in it, as it stood before a command. */
+export interface Repository {
+  /** From the project's root: empty, or ending in a slash. */
+  prefix: string;
+  /** A copy of its index. Compared with this, files show as changed even if the command committed them. */
+  index: string;
+  refs: string;
+}
+
+export interface IndexEntry {
+  path: string;
+  mode: string;
+  object: string;
+  /** Of the working file when git last saw it, or 0 if git does not know. */
+  size: number;
+}
+
+const submoduleMode = "160000";
+const untracked = ["--others", "--exclude-standard"];
+/** Every line of `ls-files -v --stage` but those of plain cached files and links. */
+const unusualEntry = /(?:^|\0)(?!H 1[02]0)(\S) (?:(\d{6}) \w+ \d\t)?([^\0]*)/g;
+
+/** Notes each repository, and lists the files whose present bytes git does not have, or is told not to look at. */
+export async function noteRepositories(root: string, folder: string) {
+  const found = { repositories: [] as Repository[], edited: [] as string[], others: [] as string[] };
+  const prefixes = new Set([""]);
+  for (const prefix of prefixes) {
+    const git = await gitReader(join(root, prefix));
+    const [listing, staged, indexPath, refs] = await Promise.all([
+      git(["ls-files", "-z", "-v", "--stage", "--cached", "--modified", ...untracked]),
+      git(["diff", "--cached", "--name-only", "--no-renames", "-z"]),
+      git(["rev-parse", "--git-path", "index"]),
+      refsOf(git),
+    ]);
+    const index = join(folder, `index-${randomBytes(4).toString("hex")}`);
+    const original = resolve(root, prefix, indexPath.toString().trimEnd());
+    // Git takes the index's own time into account when it decides whether a file has changed.
+    if (existsSync(original)) await cp(original, index, { preserveTimestamps: true });
+    found.repositories.push({ prefix, index, refs });
+    for (const path of splitAtNul(staged)) found.edited.push(prefix + path);
+    for (const [, tag, mode, path = ""] of listing.toString().matchAll(unusualEntry)) {
+      if (mode !== submoduleMode && !path.endsWith("/"))
+        (tag === "C" ? found.edited : found.others).push(prefix + path);
+      else if (existsSync(join(root, prefix, path, ".git"))) prefixes.add(prefix + path.replace(/\/?$/, "/"));
+    }
+  }
+  return found;
+}
+
+/** What differs now from the index that was noted. Paths are from the project's root. */
+export async function compareRepository(root: string, { prefix, index, refs }: Repository) {
+  const git = await gitReader(join(root, prefix));
+  const env = { GIT_INDEX_FILE: index };
+  const [modified, others, refsNow] = await Promise.all([
+    git(["ls-files", "-z", "--stage", "--modified", "--debug"], { env }),
+    git(["ls-files", "-z", ...untracked], { env }),
+    refsOf(git),
+  ]);
+  const entries = [...modified.toString().matchAll(/(\d{6}) (\w+) \d\t([^\0]*)\0(?:(?: {2}.*\n)*? {2}size: (\d+))?/g)];
+  return {
+    git,
+    modified: entries
+      .map(
+        ([, mode = "", object = "", path, size]): IndexEntry => ({
+          path: prefix + path,
+          mode,
+          object,
+          size: Number(size ?? 0),
+        }),
+      )
+      .filter(({ mode }) => mode !== submoduleMode),
+    others: splitAtNul(others).map((path) => prefix + path),
+    refsMoved: refsNow !== refs,
+  };
+}
+
+async function refsOf(git: GitReader): Promise<string> {
+  return (await git(["show-ref", "--head", "--heads", "--tags"], { okCodes: [1] })).toString();
+}

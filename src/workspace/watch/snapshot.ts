@@ -1,0 +1,61 @@
+import type { Stats } from "node:fs";
+import { resolve } from "node:path";
+import type { Project } from "../../core/project.ts";
+import { currentContents, type FileState, isKeepable, stateOf, unreadable } from "../contents.ts";
+import { GitError } from "../git.ts";
+import type { TaskLog } from "../journal/task-log.ts";
+import { listFiles } from "../listing.ts";
+import { entryAt, isInside } from "../paths.ts";
+import { noteRepositories, type Repository } from "./repository.ts";
+
+/** The project just before a command. Git has the clean files, so only the others are listed. */
+export interface Snapshot {
+  /** `state` is absent for a file that was not copied. */
+  files: [path: string, { stamp: string; state?: FileState | null }][];
+  repositories: Repository[];
+}
+
+export const copyLimits = { files: 5000, fileBytes: 8 * 2 ** 20, bytes: 128 * 2 ** 20 };
+
+export function stampOf(entry: Stats | undefined): string {
+  return entry ? `${entry.ino} ${entry.size} ${entry.mtimeMs} ${entry.ctimeMs}` : "";
+}
+
+export function isBornSince(full: string, time: number): boolean {
+  return (entryAt(full)?.birthtimeMs ?? 0) >= time;
+}
+
+/** Undefined for a folder that is too large to watch. */
+export async function takeSnapshot(project: Project, log: TaskLog): Promise<Snapshot | undefined> {
+  const found = await whatGitLacks(project, log);
+  if (!found) return undefined;
+  // The task's own files count even if they are ignored. They and edited files come first, then the smallest.
+  const first = new Set([...log.record.steps.map(({ path }) => path), ...found.edited]);
+  const entries = [...new Set([...first, ...found.others])]
+    .filter((path) => !isInside(project.home, resolve(project.root, path)))
+    .map((path) => ({ path, entry: entryAt(resolve(project.root, path)), rank: Number(!first.has(path)) }))
+    .sort((a, b) => a.rank - b.rank || (a.entry?.size ?? 0) - (b.entry?.size ?? 0));
+
+  const files: Snapshot["files"] = [];
+  let bytes = 0;
+  for (const [index, { path, entry }] of entries.entries()) {
+    const small = !entry || (isKeepable(entry) && entry.size <= copyLimits.fileBytes);
+    bytes += small ? (entry?.size ?? 0) : 0;
+    const fits = small && index < copyLimits.files && bytes <= copyLimits.bytes;
+    const contents = fits ? currentContents(project.root, path) : undefined;
+    const copied = contents !== undefined && contents !== unreadable;
+    if (copied) await log.keep(contents, { durable: false });
+    files.push([path, { stamp: stampOf(entry), state: copied ? stateOf(contents) : undefined }]);
+  }
+  return { files, repositories: found.repositories };
+}
+
+async function whatGitLacks(project: Project, log: TaskLog) {
+  try {
+    if (project.isGit) return await noteRepositories(project.root, log.folder);
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+  }
+  const { paths, truncated } = await listFiles(project);
+  return truncated ? undefined : { repositories: [], edited: [], others: paths };
+}
