@@ -18,7 +18,7 @@ if (target !== resolve(checkout)) {
 
 rmSync(join(target, "dist"), { recursive: true, force: true });
 await build({
-  entryPoints: [join(checkout, "src/main.ts")],
+  entryPoints: { main: join(checkout, "src/main.ts"), probe: join(checkout, "src/index/probe.js") },
   // Two folders deep, like the sources, so that both find defaults/ by the same relative path.
   outdir: join(target, "dist/js"),
   bundle: true,

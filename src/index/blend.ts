@@ -1,0 +1,34 @@
+import { bestFirst } from "../ranking/rank.ts";
+import type { Query } from "./query.ts";
+import { type Candidate, type Scored, weightOf } from "./score.ts";
+
+type Keyed = Candidate & { key: string };
+
+/** What the nearest chunk by meaning gains, against 1 for the best by words. */
+const meaningWorth = Number(process.env.MW ?? 0.6);
+
+/**
+ * Adds meaning to words. Each embedder has its own range of similarities, so they are stretched from the farthest of
+ * those found to the nearest. `share` is how much of the project is embedded: until all is, meaning would favour
+ * whatever came first, so it counts for less.
+ */
+export function blend(
+  query: Query,
+  chunks: Keyed[],
+  byWords: Scored<Keyed>[],
+  similarities: Map<string, number>,
+  share: number,
+): Scored[] {
+  const nearest = Math.max(...similarities.values());
+  const farthest = Math.min(...similarities.values());
+  const words = new Map(byWords.map((scored) => [scored.chunk, scored]));
+  // When no chunk matches the words well, the best of a bad lot must not be blown up.
+  const best = Math.max(byWords[0]?.score ?? 0, Number(process.env.MB ?? 0.8));
+
+  const scored = chunks.map((chunk) => {
+    const { score = 0, named = false } = words.get(chunk) ?? {};
+    const closeness = ((similarities.get(chunk.key) ?? farthest) - farthest) / (nearest - farthest || 1);
+    return { chunk, named, score: score + best * meaningWorth * share * closeness * weightOf(query, chunk) };
+  });
+  return bestFirst(scored.filter(({ score }) => score > 0));
+}

@@ -1,0 +1,216 @@
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Table } from "@lancedb/lancedb";
+import { maskSecrets } from "../code/secrets.ts";
+import type { TextFile } from "../core/change.ts";
+import { rarity } from "../ranking/bm25.ts";
+import { wordSplitter } from "../ranking/words.ts";
+import { type Chunk, chunksOf } from "./chunks.ts";
+import { hashOf } from "./hash.ts";
+import { type Lance, literal, oneOf, tidy, withTable } from "./lance.ts";
+import { lastPartOf, namesFile, type Query } from "./query.ts";
+import { readRecord, writeRecord } from "./record.ts";
+import type { Candidate } from "./score.ts";
+
+/** What the table holds. It is removed while the table changes, so a crash leaves none and the table is rebuilt. */
+export interface Manifest {
+  /** Each file's size and times when it was read. */
+  stamps: Record<string, string>;
+  /** Files that were read and left out. */
+  skipped: string[];
+  chunks: number;
+}
+
+export interface Source {
+  stamps: Map<string, string>;
+  read(path: string): Promise<TextFile | undefined>;
+  onProgress?(done: number, total: number): void;
+  signal: AbortSignal;
+}
+
+export type Row = Omit<Chunk, "text"> & {
+  /** The words of the path and symbol, a bar, and the words of the text. */
+  words: string;
+  /** The start of the text, to be embedded. */
+  passage: string;
+  /** Names the passage's vector. Empty for a chunk that gets none. */
+  key: string;
+};
+
+const rowsPerWrite = 4000;
+const passageCharacters = 700;
+const candidatesByWords = 400;
+const candidateColumns = ["path", "symbol", "name", "kind", "startLine", "endLine", "words", "key"];
+
+/** The names-and-words half of the index: one row for each chunk, under a full-text index. */
+export class WordStore {
+  private readonly manifestFile: string;
+
+  constructor(
+    private readonly folder: string,
+    private readonly lance: () => Promise<Lance>,
+  ) {
+    this.manifestFile = join(folder, "manifest.json");
+  }
+
+  manifest(): Manifest | undefined {
+    return readRecord<Manifest>(this.manifestFile);
+  }
+
+  clear(): Promise<void> {
+    return rm(this.folder, { recursive: true, force: true });
+  }
+
+  /** The files that are new, changed or gone. */
+  differences(stamps: Map<string, string>, manifest = this.manifest()): Set<string> {
+    const known = new Map(Object.entries(manifest?.stamps ?? {}));
+    return new Set([...stamps.keys(), ...known.keys()].filter((path) => known.get(path) !== stamps.get(path)));
+  }
+
+  /** Reads only the files whose stamps differ, and says how many that was. With none, LanceDB is not even loaded. */
+  async refresh(source: Source): Promise<number> {
+    const old = this.manifest();
+    const differences = this.differences(source.stamps, old);
+    if (old && differences.size === 0) return 0;
+    const toRead = [...differences].filter((path) => source.stamps.has(path));
+
+    const lance = await this.lance();
+    await (old ? rm(this.manifestFile) : this.clear());
+    await mkdir(this.folder, { recursive: true });
+    const write = async (table: Table) => {
+      if (old) await table.delete(oneOf("path", [...differences]));
+      const skipped = await addFiles(table, toRead, source);
+      if (!old) await table.createIndex("words", { config: lance.Index.fts(alreadySplit) });
+      else await tidy(table, differences.size > source.stamps.size / 4 ? 0 : 16);
+      await writeRecord(this.manifestFile, {
+        stamps: Object.fromEntries(source.stamps),
+        skipped: [...(old?.skipped ?? []).filter((path) => !differences.has(path)), ...skipped],
+        chunks: await table.countRows(),
+      } satisfies Manifest);
+    };
+    await withTable(lance, this.folder, write, old ? undefined : await schema());
+    return differences.size;
+  }
+
+  /** The chunks worth scoring: the best by BM25, those that the query names, and those with these vector keys. */
+  async candidates(query: Query, keys: string[], within: string[] = []) {
+    const { stamps = {}, chunks: total = 0 } = this.manifest() ?? {};
+    const scope = within.map((top) => `path = ${literal(top)} OR starts_with(path, ${literal(`${top}/`)})`);
+    const inScope = scope.join(" OR ");
+    const namedFiles = Object.keys(stamps).filter((path) => namesFile(query, path));
+    const words = [...query.words.keys()];
+
+    return withTable(await this.lance(), this.folder, async (table) => {
+      const fetch = (filter: string, text?: string) => {
+        const where = [filter, inScope].filter(Boolean).map((part) => `(${part})`);
+        const search = text ? table.query().fullTextSearch(text) : table.query();
+        return (where.length > 0 ? search.where(where.join(" AND ")) : search)
+          .select(text ? [...candidateColumns, "_score"] : candidateColumns)
+          .limit(candidatesByWords)
+          .toArray() as Promise<Row[]>;
+      };
+      const rarityOf = async (word: string) => {
+        const holding = await table
+          .query()
+          .fullTextSearch(word)
+          .select(["_score"])
+          .limit(Math.ceil(total / 4) + 1)
+          .toArrow();
+        return [word, rarity(holding.numRows || 1, total)] as const;
+      };
+      const [rarities, ...found] = await Promise.all([
+        Promise.all(words.map(rarityOf)),
+        words.length > 0 ? fetch("", words.join(" ")) : [],
+        query.names.length > 0 ? fetch(oneOf("name", query.names.map(lastPartOf))) : [],
+        namedFiles.length > 0 ? fetch(oneOf("path", namedFiles.slice(0, 20))) : [],
+        keys.length > 0 ? fetch(oneOf("key", keys)) : [],
+      ]);
+      const rows = new Map(found.flat().map((row) => [`${row.path}:${row.startLine}:${row.symbol}`, row]));
+      return { chunks: [...rows.values()].map(candidateOf), rarities: new Map(rarities) };
+    });
+  }
+
+  /** The key of every passage that should have a vector. */
+  async keys(): Promise<Set<string>> {
+    return withTable(await this.lance(), this.folder, async (table) => {
+      const rows = await table.query().where("key != ''").select(["key"]).toArrow();
+      return new Set(rows.getChild("key"));
+    });
+  }
+
+  async passages(keys: Set<string>) {
+    return withTable(await this.lance(), this.folder, async (table) => {
+      const rows: Row[] = await table
+        .query()
+        .where(oneOf("key", [...keys]))
+        .select(["key", "path", "symbol", "passage"])
+        .toArray();
+      return rows.map(({ key, path, symbol, passage }) => ({ key, path, symbol, passage }));
+    });
+  }
+}
+
+const alreadySplit = {
+  baseTokenizer: "whitespace",
+  lowercase: false,
+  stem: false,
+  removeStopWords: false,
+  asciiFolding: false,
+  withPosition: false,
+  maxTokenLength: 400,
+} as const;
+
+async function schema() {
+  const { Field, Int32, Schema, Utf8 } = await import("apache-arrow");
+  return new Schema(
+    [...candidateColumns, "passage"].map((name) => new Field(name, name.endsWith("Line") ? new Int32() : new Utf8())),
+  );
+}
+
+/** Returns the files that could not be read as text. */
+async function addFiles(table: Table, paths: string[], { read, onProgress, signal }: Source): Promise<string[]> {
+  const skipped: string[] = [];
+  let split = wordSplitter();
+  let rows: Row[] = [];
+  for (const [done, path] of paths.entries()) {
+    signal.throwIfAborted();
+    onProgress?.(done, paths.length);
+    const file = await read(path);
+    if (!file) skipped.push(path);
+    for (const chunk of file ? await chunksOf(file) : []) rows.push(rowOf(chunk, split));
+    if (rows.length >= rowsPerWrite) {
+      await table.add(rows);
+      rows = [];
+      // What it remembers would otherwise grow with the project.
+      split = wordSplitter();
+    }
+  }
+  if (rows.length > 0) await table.add(rows);
+  return skipped;
+}
+
+function rowOf({ text, symbol = "", ...chunk }: Chunk, split: (text: string) => string[]): Row {
+  const masked = maskSecrets(text);
+  const words = split(masked);
+  // A setting or a style rule has too few words to mean much, and there can be thousands.
+  const passage = ["key", "rule"].includes(chunk.kind) && words.length < 12 ? "" : condensed(masked);
+  return {
+    ...chunk,
+    symbol,
+    words: `${split(`${chunk.path} ${symbol}`).join(" ")} | ${words.join(" ")}`,
+    passage,
+    key: passage && hashOf(`${symbol}\n${passage}`),
+  };
+}
+
+function condensed(text: string): string {
+  return text
+    .slice(0, 3 * passageCharacters)
+    .replace(/\s+/g, " ")
+    .trim()
+    .slice(0, passageCharacters);
+}
+
+function candidateOf({ path, symbol, name, kind, startLine, endLine, words, key }: Row): Candidate & { key: string } {
+  return { path, symbol, name, kind, startLine, endLine, key, words: words.slice(words.indexOf("|") + 2).split(" ") };
+}
