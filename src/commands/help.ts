@@ -1,4 +1,5 @@
 import { type Command, Help } from "commander";
+import { closest, distance } from "fastest-levenshtein";
 import { UsageError } from "../core/errors.ts";
 import type { AddCommand } from "./host.ts";
 import { subcommand } from "./match.ts";
@@ -19,9 +20,9 @@ export const addHelp: AddCommand = (program, host) => {
     .addHelpText("after", atThePrompt)
     .command("help [command] [subcommand]")
     .description("list the commands, or explain one")
-    .action(async (name?: string, inner?: string) => {
+    .action((name?: string, inner?: string) => {
       const command = name === undefined ? program : subcommand(program, name);
-      if (!command) throw await unknownCommand(program, name ?? "");
+      if (!command) throw unknownCommand(program, name ?? "");
       (subcommand(command, inner) ?? command).outputHelp();
     });
   program
@@ -58,13 +59,15 @@ export const helpLayout: Partial<Help> = {
   },
 };
 
-export async function unknownCommand(program: Command, word: string, kind = "a command"): Promise<UsageError> {
-  const { closest, distance } = await import("fastest-levenshtein");
-  const typed = word.toLowerCase().slice(0, 80);
-  const nearest = closest(
-    typed,
-    program.commands.flatMap((command) => [command.name(), ...command.aliases()]),
-  );
-  const advice = distance(typed, nearest) <= 2 ? `Did you mean "${nearest}"?` : "See: freeai help";
-  return new UsageError(`"${word.slice(0, 80)}" is not ${kind}. ${advice}`);
+/** Suggests the nearest command, or else gives `advice`. */
+export function unknownCommand(
+  program: Command,
+  word: string,
+  { kind = "a command", advice = "See: freeai help" } = {},
+): UsageError {
+  const typed = word.slice(0, 80);
+  const names = program.commands.flatMap((command) => [command.name(), ...command.aliases()]);
+  const nearest = closest(typed.toLowerCase(), names);
+  const near = distance(typed.toLowerCase(), nearest) <= (typed.length > 3 ? 2 : 1);
+  return new UsageError(`"${typed}" is not ${kind}. ${near ? `Did you mean "${nearest}"?` : advice}`);
 }

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
-import { addUsage, noUsage, type Usage } from "../core/model.ts";
+import { addUsage, noUsage } from "../core/model.ts";
 import { pastTasks, pastTasksEverywhere, type TaskRecord } from "../sessions/history.ts";
+import { tokensText } from "../ui/ledger.ts";
 import { type Column, renderTable } from "../ui/table.ts";
+import { shortTime } from "../ui/text.ts";
 import { dayOf, momentOf } from "./format.ts";
 import type { HistoryFlags } from "./history.ts";
 import type { Host } from "./host.ts";
@@ -29,7 +31,7 @@ export function showHistory(host: Host, words: string[], { all, limit }: History
       all ? `${basename(record.root)}: ${record.task}` : record.task,
       outcomeOf(record),
       record.result?.changedFiles.join(", ") ?? "",
-      record.result ? tokensOf(record.result.usage) : "",
+      record.result ? tokensText(record.result.usage) : "",
       momentOf(record.time),
     ]);
   host.terminal.print(renderTable(columns, rows.reverse(), host.terminal.columns));
@@ -70,8 +72,8 @@ function totalsOf(tasks: TaskRecord[]): string[] {
   const ended = (wanted: string) => results.filter(({ status }) => status === wanted).length;
   return [
     tasks.length,
-    tokensOf(results.map(({ usage }) => usage).reduce(addUsage, noUsage)),
-    duration(results.reduce((sum, { ms }) => sum + ms, 0)),
+    tokensText(results.map(({ usage }) => usage).reduce(addUsage, noUsage)),
+    shortTime(results.reduce((sum, { ms }) => sum + ms, 0)),
     ended("done"),
     results.filter(({ verdict }) => verdict === "checked").length,
     ended("failed"),
@@ -84,13 +86,4 @@ function outcomeOf({ result }: TaskRecord): string {
   if (!result) return "unfinished";
   if (result.status !== "done") return result.status.replace("-", " ");
   return result.changedFiles.length === 0 ? "no change" : result.verdict.replace("-", " ");
-}
-
-function tokensOf({ promptTokens, outputTokens, estimated }: Usage): string {
-  return `${estimated ? "~" : ""}${(promptTokens + outputTokens).toLocaleString("en")}`;
-}
-
-function duration(ms: number): string {
-  const seconds = Math.round(ms / 1000);
-  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
 }

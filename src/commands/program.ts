@@ -9,11 +9,15 @@ import { Unconfirmed } from "./confirm.ts";
 import { addHelp, helpLayout, unknownCommand } from "./help.ts";
 import { addHistory } from "./history.ts";
 import type { AddCommand, Host } from "./host.ts";
+import { addIndex } from "./index-command.ts";
 import { subcommand } from "./match.ts";
+import { addMemory } from "./memory.ts";
 import { addMode } from "./mode.ts";
 import { addModel } from "./model.ts";
 import { addOutput } from "./output.ts";
+import { addSearch } from "./search.ts";
 import { addSession } from "./session.ts";
+import { addSkills } from "./skills.ts";
 
 /** In the order that help lists them. */
 const commands: AddCommand[] = [
@@ -21,6 +25,10 @@ const commands: AddCommand[] = [
   addMode,
   addConfig,
   addOutput,
+  addSearch,
+  addIndex,
+  addSkills,
+  addMemory,
   addHistory,
   addSession,
   addCompletion,
@@ -47,19 +55,17 @@ export function buildProgram(host: Host, first: AddCommand[] = []): Command {
   return program;
 }
 
-/** For the prompt: a failure is shown, and ends nothing. */
-export async function runCommand(args: string[], host: Host): Promise<void> {
-  const { exitCode } = process;
+/** For the prompt: a failure is shown, and ends nothing. Gives an exit code. */
+export async function runCommand(args: string[], host: Host): Promise<number> {
   try {
     // Commander keeps what it has parsed, so each line gets a program of its own.
     const program = buildProgram(host);
     const [name = ""] = args;
-    if (!subcommand(program, name)) throw await unknownCommand(program, name);
+    if (!subcommand(program, name)) throw unknownCommand(program, name);
     await program.parseAsync(args, { from: "user" });
+    return 0;
   } catch (error) {
-    reportFailure(error, host);
-  } finally {
-    process.exitCode = exitCode;
+    return reportFailure(error, host);
   }
 }
 

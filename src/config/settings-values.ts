@@ -26,7 +26,7 @@ const onOrOff: Values<boolean> = {
 
 const temperature: Values<number> = {
   valid: "a number from 0 to 2",
-  read: (text) => (/^(\d+|\d*\.\d+)$/.test(text) && Number(text) <= 2 ? Number(text) : undefined),
+  read: (text) => (/^(\d+|\d*\.\d+)(e-\d+)?$/.test(text) && Number(text) <= 2 ? Number(text) : undefined),
 };
 
 const context: Values<number> = {

@@ -1,0 +1,90 @@
+import { expect, test } from "vitest";
+import { runCommand } from "../../src/commands/program.ts";
+import { findProject } from "../../src/config/project.ts";
+import { pastTasks } from "../../src/sessions/history.ts";
+import { openSession } from "../../src/sessions/session.ts";
+import { listSessions } from "../../src/sessions/store.ts";
+import { fakeHost } from "../support/host.ts";
+import { makeProject, scratchFolder } from "../support/project.ts";
+import { saveTask } from "../support/saved-task.ts";
+
+function setUp(options) {
+  const project = makeProject();
+  const older = saveTask(openSession(project, "new"), "fix the median", { time: Date.now() - 3 * 86_400_000 });
+  const newer = openSession(project, "new");
+  saveTask(newer, "tidy \x1b[2Jthe cart", { result: { verdict: "not-checked", changedFiles: ["cart.ts"] } });
+  saveTask(newer, "port it", { result: { status: "failed", verdict: "failed" } });
+  saveTask(newer, "long job", { result: null });
+  const neighbour = findProject(scratchFolder(), project.home);
+  saveTask(openSession(neighbour, "new"), "elsewhere", { model: "big:14b" });
+  const host = fakeHost(project, { columns: 120, ...options });
+  async function run(command) {
+    await runCommand(command.split(" "), host);
+    return host.printed.at(-1);
+  }
+  return { project, neighbour, older, newer, host, run };
+}
+
+const cellsOf = (table) =>
+  table
+    .split("\n")
+    .slice(1)
+    .map((row) => row.trim().split(/ {2,}/));
+
+test("history gives each task's true outcome, files and tokens", async () => {
+  expect(cellsOf(await setUp().run("history")).map((row) => row.slice(0, -1))).toEqual([
+    ["fix the median", "checked", "a.py", "1.2k"],
+    ["tidy the cart", "not checked", "cart.ts", "1.2k"],
+    ["port it", "failed", "a.py", "1.2k"],
+    ["long job", "unfinished"],
+  ]);
+});
+
+test("history searches tasks and files, in this project or all", async () => {
+  const { run } = setUp();
+  expect(cellsOf(await run("history TIDY cart.ts"))).toHaveLength(1);
+  expect(await run("history elsewhere --all")).toContain("elsewhere");
+});
+
+test("stats total by day and model, within the days asked for", async () => {
+  const { run } = setUp();
+  expect(cellsOf(await run("stats")).at(-1)).toEqual(["Total", "5", "4.8k", "20s", "3", "2", "1", "0", "1"]);
+  const recent = cellsOf(await run("stats --days 2")).map((row) => row.slice(1, 3));
+  expect(recent).toEqual([
+    ["tiny:1b", "3"],
+    ["big:14b", "1"],
+    ["4", "3.6k"],
+  ]);
+});
+
+test("clear erases the conversation, keeps the history, and brings no older one back", async () => {
+  const { project, older, run } = setUp();
+  await run("clear");
+  expect(listSessions(project).map(({ id }) => id)).toEqual([older.id]);
+  expect([openSession(project, "last").past, pastTasks(project).length]).toEqual([[], 4]);
+});
+
+test("at the prompt, clear erases the session that is open there", async () => {
+  const { project, older, newer, host, run } = setUp({ atPrompt: true });
+  host.sessionId = older.id;
+  await run("clear");
+  expect([listSessions(project).map(({ id }) => id), host.assistant.forgotten]).toEqual([[newer.id], true]);
+});
+
+test("clear --history needs a yes, and spares other projects", async () => {
+  const { project, neighbour, run } = setUp({ answers: [false, true] });
+  await run("clear --history");
+  expect([listSessions(project).length, pastTasks(project).length]).toEqual([2, 4]);
+  await run("clear --history");
+  expect([listSessions(project), pastTasks(project), pastTasks(neighbour).length]).toEqual([[], [], 1]);
+});
+
+test("sessions are listed, exported and deleted", async () => {
+  const { project, older, newer, run } = setUp();
+  expect(await run("session list")).toContain(`* ${newer.id}  long job`);
+  expect(await run(`session export ${older.id}`)).toMatch(/> fix the median\n\n.*done.*\n\nReport of fix the median/);
+  const events = (await run(`session export ${older.id} --json`)).split("\n").map((line) => JSON.parse(line));
+  expect(events.map(({ type }) => type)).toEqual(["task", "result"]);
+  await run(`session delete ${older.id}`);
+  expect(listSessions(project).map(({ id }) => id)).toEqual([newer.id]);
+});
