@@ -23,7 +23,9 @@ export function renderDashboard(tasks: TaskCost[], width: number): string {
     .sort((a, b) => tokensOf(b.usage) - tokensOf(a.usage));
   const rows = tasks.flatMap((task) => [
     row(task.task, task.parts, task.status ?? "stopped"),
-    ...task.parts.map((part) => row(`${part === costliest ? flag : " "} ${part.label}`, [part])),
+    ...task.parts
+      .filter((part) => part.isStep || part.usage.calls > 0 || part.ms >= 1000)
+      .map((part) => row(`${part === costliest ? flag : " "} ${part.label}`, [part])),
   ]);
   if (tasks.length > 1) rows.push(row("Total", parts));
   const key = [costliest && `${flag} costliest step`, sumOf(parts).estimated && "~ estimated"].filter(Boolean);

@@ -71,7 +71,7 @@ function rowsOf({ sign, number, pieces, unended }: Line, digits: number, columns
   }
   return [...rows, row].map(
     (text, index) =>
-      `${paint.dim(String(index === 0 ? number : "").padStart(digits + 1))} ${colour(`${sign} ${text}`)}`,
+      `${paint.dim(String(index === 0 ? number : "↪").padStart(digits + 1))} ${colour(`${sign} ${text}`)}`,
   );
 }
 

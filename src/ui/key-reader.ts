@@ -31,7 +31,8 @@ export class KeyReader {
     clearTimeout(this.timer);
     const holding = this.burst !== "";
     this.burst += chunk;
-    this.bracketed ||= chunk.includes(pasteMarks.start);
+    // The first bytes of the mark may have come with the chunk before.
+    this.bracketed ||= (this.keys.getBuffer() + chunk).includes(pasteMarks.start);
     if (this.bracketed || !(holding || /[\r\n]/.test(chunk))) this.release();
     // A timer can fire before input that is already waiting has been read; an immediate cannot.
     else this.timer = setTimeout(() => this.releaseIfQuiet(), quietMs);
@@ -45,7 +46,6 @@ export class KeyReader {
   private release(): void {
     const text = this.burst;
     this.burst = "";
-    this.bracketed ||= text.includes(pasteMarks.start);
     if (this.bracketed) this.keys.process(text);
     else if (textAfterLineEnd.test(text)) this.onInput({ paste: text });
     // A line typed before the keyboard was taken ends in LF. On its own, LF is Ctrl+J.

@@ -6,6 +6,7 @@ import { shortCount } from "./text.ts";
 
 export interface Cost {
   label: string;
+  isStep: boolean;
   usage: Usage;
   ms: number;
 }
@@ -80,7 +81,7 @@ export class Ledger {
 
   private turnTo(label: string): void {
     const parts = this.tasks.at(-1)?.parts ?? [];
-    this.part = parts.find((part) => part.label === label) ?? { label, usage: noUsage, ms: 0 };
+    this.part = parts.find((part) => part.label === label) ?? { label, isStep: this.inStep, usage: noUsage, ms: 0 };
     if (!parts.includes(this.part)) parts.push(this.part);
   }
 }

@@ -94,8 +94,15 @@ function prose(line: string, width: number): string[] {
   if (line.length > longestStyledLine) return [line];
   const text = line.trimStart();
   const indent = " ".repeat(Math.min(line.length - text.length, Math.floor(width / 2)));
-  const rows = rendered(text, Math.min(width, widestProse) - indent.length);
+  const rows = rendered(keepNames(text), Math.min(width, widestProse) - indent.length);
   return (rows.some(Boolean) ? rows : [text]).map((row) => indent + row);
+}
+
+/** Small models leave `__init__.py`, `2*3*4` and `src/*.ts` unquoted, and Markdown would take their marks for emphasis. */
+function keepNames(text: string): string {
+  return text.replace(/`[^`]*`|(\b__\w+__\b|(?<=\w)\*+(?=\w)|(?<=\/)\*+)/g, (whole, name?: string) =>
+    name ? name.replace(/[_*]/g, "\\$&") : whole,
+  );
 }
 
 function rendered(markdown: string, width: number): string[] {

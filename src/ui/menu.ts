@@ -83,7 +83,11 @@ function menu<Value>(list: OptionList<Value>, done: (option?: Option<Value>) => 
   let typed = "";
   const typedIndex = () => list.options.findIndex(({ name }) => name.toLowerCase().startsWith(typed));
   return {
-    render: (width) => list.render(width),
+    render(width) {
+      const name = oneLine(list.selected?.name ?? "");
+      const wasCut = clip(name, width - 4) !== name;
+      return [...list.render(width), ...(wasCut ? ["", ...hang("  ", paint.dim(name), width).split("\n")] : [])];
+    },
     handle({ key }: Input) {
       if (key === undefined) return;
       if (/^\P{Cc}+$/u.test(key)) {

@@ -116,7 +116,9 @@ class Repl {
   private async obey(line: string, session: Session, signal: AbortSignal): Promise<number> {
     if (line.startsWith("!") && !line.includes("\n")) return this.runInShell(line.slice(1).trim());
     const host = this.hostFor(signal);
-    const args = commandIn(line, buildProgram(host), []);
+    const skills = line.startsWith("/") ? (await import("../skills/find.ts")).findSkills(host.project) : [];
+    const skillNames = skills.map(({ name }) => name);
+    const args = commandIn(line, buildProgram(host), skillNames);
     if (!args) return this.runTask(line, {}, session, signal);
     const { assistant } = await this.load(session);
     const model = assistant.settings.active_model;

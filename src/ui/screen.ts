@@ -141,7 +141,15 @@ export class Screen {
     this.listen(false);
   }
 
-  enter(): void {
+  /** After another program has had the terminal. */
+  comeBack(): void {
+    // A row of spaces reaches a new line only if that program's last line had no end, and so saves it from erasure.
+    this.output.write(`${" ".repeat(this.columns)}\r`);
+    this.afterGap = false;
+    this.enter();
+  }
+
+  private enter(): void {
     this.away = false;
     this.listen(this.parts.typeAhead !== undefined);
     this.redraw();
@@ -183,7 +191,7 @@ export class Screen {
     if (process.platform === "win32") return;
     this.leave();
     process.kill(0, "SIGTSTP");
-    this.enter();
+    this.comeBack();
   }
 }
 

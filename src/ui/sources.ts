@@ -23,11 +23,14 @@ export function loadSources(host: Host, onLoad: () => void): Sources {
   }
   return {
     program: () => buildProgram(host),
-    skills: lazily(async () => []),
+    skills: lazily(async () => (await import("../skills/find.ts")).findSkills(host.project)),
     models: lazily(async () => {
       const { chatModels } = await import("../commands/choose-model.ts");
       return (await chatModels(host)).map(({ name, bytes }) => ({ name, description: sizeOf(bytes) }));
     }),
-    paths: lazily(async () => []),
+    paths: lazily(async () => {
+      const { Workspace } = await import("../workspace/workspace.ts");
+      return new Workspace(host.project).files();
+    }),
   };
 }

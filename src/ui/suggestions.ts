@@ -24,7 +24,7 @@ export interface Sources {
 }
 
 const mostPaths = 50;
-const levelNotes = { low: "least guidance", full: "the usual guidance", ultra: "most guidance" };
+const levelNotes = { low: "explains most", full: "short and plain", ultra: "fewest tokens" };
 
 /** What the dropdown offers for the text before the cursor. */
 export function suggest(text: string, sources: Sources): Suggestions | undefined {

@@ -13,6 +13,7 @@ import { loadSources } from "./sources.ts";
 import { suggest } from "./suggestions.ts";
 import { TaskEditor } from "./task-editor.ts";
 import { yesOrNo } from "./terminal.ts";
+import { hang } from "./text.ts";
 import { runInUserShell } from "./user-shell.ts";
 
 /** The `task>` prompt on a real terminal. */
@@ -70,7 +71,7 @@ export class TerminalDesk implements Desk {
         return screen.columns;
       },
       print: (text) => screen.print(text),
-      note: (text) => screen.print(text),
+      note: (text) => screen.print(hang("", text, screen.columns)),
       confirm: async (question) => (await pick(screen, question, yesOrNo, signal)) ?? false,
       choose: (question, choices) => pick(screen, question, choices, signal),
       progress(first) {
@@ -94,9 +95,7 @@ export class TerminalDesk implements Desk {
     try {
       return await runInUserShell(command, { cwd: this.host.project.cwd, stdin: "inherit", signal: this.host.signal });
     } finally {
-      // The live lines start on a line of their own, or they would erase output that ends without a newline.
-      process.stdout.write("\n");
-      this.screen.enter();
+      this.screen.comeBack();
     }
   }
 

@@ -1,6 +1,5 @@
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui/dist/utils.js";
 import { printable } from "../core/printable.ts";
-import { paint } from "./paint.ts";
 
 /** Untrusted text on one line. */
 export const oneLine = (text: string) => printable(text).replace(/\s*[\n\t]\s*/g, " ");
@@ -18,8 +17,6 @@ export function hang(prefix: string, text: string, width: number): string {
   const lines = wrapTextWithAnsi(text.replaceAll("\t", "    "), Math.max(10, width - indent));
   return prefix + lines.join(`\n${" ".repeat(indent)}`);
 }
-
-export const errorText = (message: string) => `${paint.red("✗")} ${printable(message)}`;
 
 export function shortCount(count: number): string {
   if (count < 1000) return String(Math.round(count));
