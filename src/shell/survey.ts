@@ -1,0 +1,39 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { isSecretPath } from "../code/secrets.ts";
+
+const maxFolders = 2000;
+const generated = new Set(["node_modules", "target", "vendor", "venv", ".venv", "__pycache__", ".cache"]);
+
+/** Absolute paths of what a command must be kept from. */
+export interface Survey {
+  secrets: string[];
+  /** Each `.git`, those of nested repositories too. */
+  repositories: string[];
+}
+
+/** Looks through the shallowest folders. git cannot list these files, as most of them are ignored. */
+export function survey(root: string): Survey {
+  const found: Survey = { secrets: [], repositories: [] };
+  const folders = [root];
+  for (const folder of folders) {
+    const prefix = relative(root, folder).replaceAll(sep, "/");
+    for (const entry of entriesOf(folder)) {
+      const { name } = entry;
+      if (name === ".git") found.repositories.push(join(folder, name));
+      else if (entry.isDirectory()) {
+        if (folders.length < maxFolders && !generated.has(name)) folders.push(join(folder, name));
+      } else if (isSecretPath(prefix ? `${prefix}/${name}` : name)) found.secrets.push(join(folder, name));
+    }
+  }
+  return found;
+}
+
+/** Empty for anything that is not a readable folder. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
