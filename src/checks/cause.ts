@@ -9,7 +9,7 @@ const maxCauseLines = 12;
 /** Lines that state an error, most telling first. */
 const errorLines = [
   /^E {2,}\S/,
-  /^\s*(?:Uncaught )?(?:[\w.]+\.)?\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
+  /^[\s#]*(?:Uncaught )?(?:[\w.]+\.)?\w*(?:Error|Exception)(?: \[\w+\])?(?::(?! Failed to import test module)|$)/,
   /\berror(?: [A-Z]+\d+|\[\w+\])?: |^(?:vet: )?\S+\.go:\d+:\d+: |^\[ERROR\] \S+:\[\d|^panic: |panicked at /,
   /^\s*(?:not ok \d|--- FAIL: |● (?!Console)|✖ |\d+\) )|<<< (?:FAILURE|ERROR)!/,
   /\b(?:error|fail(?:ed|ure)?|fatal|not found)\b/i,
@@ -18,10 +18,10 @@ const errorLines = [
 const heading = /^_{3,} .+ _{3,}$|^(?:FAIL|ERROR): |^ FAIL |^\s*(?:not ok \d|--- FAIL: |● |✖ |\d+\) )|^---- .+ ----$/;
 /** Where the account of one failure ends. */
 const ending =
-  /^[-=_⎯]{5,}|^\s*(?:stack: |\.\.\.$|# |1\.\.\d|ℹ )|^(?:FAIL|Node\.js v|Test Suites:|failures:|Ran \d|npm |make: )/;
+  /^[-=_⎯]{5,}|^\s*(?:stack backtrace:|For more information|\.\.\.$|# |1\.\.\d|ℹ )|^(?:FAIL|Node\.js v|Test Suites:|failures:|Ran \d|npm |make: )/;
 const foreign = /node_modules|site-packages|\(?node:|\/lib\/python[\d.]+\/|<frozen |\/rustc\/|\/go\/src\//;
 const noise =
-  /^[\s|^~+-]*$|^\s*(?:at |❯ |note: run with|\d+ ?[|│])|^\s*(?:duration_ms|type|location|failureType|code|name|operator|generatedMessage|diff):/;
+  /^[\s|^~+}-]*$|:\d+:\d+\)$|^\s*(?:at |❯ |note: run with|\d+ ?[|│]|error: \|-|@@ )|^\s*(?:at|stack|source|duration_ms|type|location|failureType|code|name|operator|compare|generatedMessage|diff|\w+Name|\w+Number):/;
 const place =
   /File "(.+?)", line (\d+)|(?:^|(?<=[\s('"]))(?:file:\/\/)?((?:[A-Z]:)?[^\s:()'"]+\.[a-z]{1,6})(?::\[?|\((?=\d+,))(\d+)/g;
 
@@ -34,12 +34,14 @@ function errorIndex(lines: string[]): number {
 }
 
 export function errorLineIn(lines: string[]): string | undefined {
-  return lines[errorIndex(lines)]?.replace(/^E /, "").trim();
+  return lines[errorIndex(lines)]?.replace(/^[E#] /, "").trim();
 }
 
 /** The first failure: the test's name, the statement that failed and the error, without stack frames. */
 export function causeIn(lines: string[]): string {
-  const at = errorIndex(lines);
+  const error = errorIndex(lines);
+  // In TAP, the values come between the `not ok` line and the stack that repeats its error.
+  const at = /^\s*stack:/.test(lines[error - 1] ?? "") ? lines.findIndex((line) => heading.test(line)) : error;
   if (at < 0) return lines.filter(Boolean).slice(-5).join("\n");
   const before = lines.slice(Math.max(at - 60, 0), at);
   const title = heading.test(lines[at] ?? "") ? undefined : before.findLast((line) => heading.test(line));
@@ -47,7 +49,7 @@ export function causeIn(lines: string[]): string {
   const end = after.findIndex((line) => ending.test(line) || heading.test(line));
   const details = after.slice(0, end < 0 ? undefined : end).filter((line) => !noise.test(line) && !foreign.test(line));
   return [title?.replace(/^_+ | _+$/g, ""), ...statementsIn(before), lines[at], ...details]
-    .flatMap((line) => line?.replace(/^[E>] /, "").trim() || [])
+    .flatMap((line) => line?.replace(/^[E>#] /, "").trim() || [])
     .slice(0, maxCauseLines)
     .join("\n");
 }

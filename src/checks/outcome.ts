@@ -41,13 +41,15 @@ export function readOutcome(output: string, code: number | null): Outcome {
   }
   const ending = code === null ? "stopped before it finished" : `exit code ${code}`;
   const error = errorLineIn(lines) ?? ending;
-  const failures = named.length > 0 ? named : [error.replace(/0x[\da-f]+|[\d.]+ ?m?s\b|(?<=:|line )\d+/g, "#")];
+  const cause = causeIn(lines) || ending;
+  // A plain script names no test, so its failure is known by what it said, less what differs from run to run.
+  const failures = named.length > 0 ? named : [cause.replace(/0x[\da-f]+|[\d.]+ ?m?s\b|(?<=:|line )\d+/g, "#")];
   return {
     passed,
     tests: tests || undefined,
     failures: code === null ? [...named, ending] : failures,
     summary: counts?.failed ? `${counts.failed} failed, ${counts.passed} passed` : code === null ? ending : error,
-    cause: causeIn(lines) || ending,
+    cause,
     places: placesIn(lines),
   };
 }

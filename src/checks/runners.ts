@@ -21,7 +21,8 @@ export const runners: Record<string, Runner> = {
   },
   "node --test, tape": {
     counts: /^[#ℹ] pass +(?<passed>\d+)(?:\n[#ℹ] fail +(?<failed>\d+))?/gm,
-    failure: /^ *not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.+?)(?: # time=.*)?$|^ *✖ (.+) \([\d.]+ms\)$/gm,
+    failure:
+      /^ *not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.+?)(?: # time=.*)?$|^(?<!test at .*\n) *✖ (.+) \([\d.]+ms\)$/gm,
   },
   tap: {
     counts: /^# \{ total: \d+(?:, pass: (?<passed>\d+))?(?:, fail: (?<failed>\d+))?/gm,
@@ -31,7 +32,8 @@ export const runners: Record<string, Runner> = {
     counts:
       /^ *Tests:? +(?=\d+ [a-z])(?:(?<failed>\d+) failed[ ,|]+)?(?:\d+ (?:skipped|todo), )*(?:(?<passed>\d+) passed)?/gm,
     empty: /^No test(?: file)?s found/m,
-    failure: /^ FAIL {2}(\S.*? > .+|\S+(?= \[))|^ {2}● (?!Console)(.+)$/gm,
+    failure:
+      /^ FAIL {2}(\S.*? > .+|\S+(?= \[))|^FAIL (\S+).*\n {2}● Test suite|^ {2}● (?!Console|Test suite failed)(.+)$/gm,
   },
   mocha: {
     counts: /^ {2}(?<passed>\d+) passing.*(?:\n {2}\d+ pending)?(?:\n {2}(?<failed>\d+) failing)?/gm,

@@ -5,6 +5,7 @@ import { UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
 import { findSkills, skillName } from "../skills/find.ts";
 import { ownSkills } from "../skills/folders.ts";
+import { copyStarters } from "../skills/starters.ts";
 import { fileNamed } from "../skills/user-text.ts";
 import { renderTable } from "../ui/table.ts";
 import type { Host } from "./host.ts";
@@ -12,6 +13,7 @@ import type { Host } from "./host.ts";
 const maxNameLength = 64;
 
 export function listSkills({ project, terminal }: Host): void {
+  copyStarters(project.home);
   const skills = findSkills(project, (problem) => terminal.note(printable(problem)));
   const short = (path: string) => path.replace(project.root + sep, "").replace(homedir() + sep, `~${sep}`);
   const rows = skills.map(({ name, folder, description }) =>

@@ -46,22 +46,18 @@ function* byImportance(lines: string[]): Generator<number> {
   const last = lines.length - 1;
   yield* [last, 0];
   const sample = lines.slice(0, 40);
-  if (sample.some((line) => line.startsWith("@@ -"))) yield* diffOrder(lines);
-  else if (sample.filter((line) => searchHit.test(line) && !failure.test(line)).length > sample.length * 0.7) {
-    yield* searchOrder(lines);
-  } else yield* logOrder(lines);
+  const isDiff = sample.some((line) => line.startsWith("@@ -"));
+  const isListing = sample.filter((line) => searchHit.test(line)).length > sample.length * 0.7;
+  if (isDiff) yield* diffOrder(lines);
+  // A compiler's warnings look like search results, and may hide an error.
+  else if (isListing) yield* [...failuresIn(lines).slice(0, 3), ...searchOrder(lines)];
+  else yield* logOrder(lines);
   for (let step = 0; step <= last; step++) yield* [step, last - step];
 }
 
 /** The summary at the end, then each distinct failure: the first few with what follows them, the rest bare. */
 function* logOrder(lines: string[]): Generator<number> {
-  const firstOfKind = new Map<string, number>();
-  for (const [index, line] of lines.entries()) {
-    const start = line.slice(0, 500);
-    if (failure.test(start) && !allWell.test(start) && !firstOfKind.has(start)) firstOfKind.set(start, index);
-    if (firstOfKind.size === 500) break;
-  }
-  const failures = [...firstOfKind.values()];
+  const failures = failuresIn(lines);
   const around = (indexes: number[], offsets: number[]) => indexes.flatMap((at) => offsets.map((by) => at + by));
   yield* failures.slice(0, 3);
   yield* around([lines.length - 1], [-1, -2, -3, -4, -5, -6, -7]);
@@ -69,6 +65,16 @@ function* logOrder(lines: string[]): Generator<number> {
   yield* [1, 2, ...failures];
   yield* around(failures, [1, 2, 3, -1]);
   yield* around(failures, [4, 5, 6, 7, 8, -2, -3]);
+}
+
+function failuresIn(lines: string[]): number[] {
+  const firstOfKind = new Map<string, number>();
+  for (const [index, line] of lines.entries()) {
+    const start = line.slice(0, 500);
+    if (failure.test(start) && !allWell.test(start) && !firstOfKind.has(start)) firstOfKind.set(start, index);
+    if (firstOfKind.size === 500) break;
+  }
+  return [...firstOfKind.values()];
 }
 
 /** Every file's name, then the start of each file's changes in turn. */

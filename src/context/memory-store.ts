@@ -64,12 +64,15 @@ function linesOf(file: string): string[] {
 }
 
 async function update(file: string, change: (lines: string[]) => string[]): Promise<void> {
-  const [{ lock }, { default: writeAtomically }] = await Promise.all([
+  const [{ default: lockfile }, { default: writeAtomically }] = await Promise.all([
     import("proper-lockfile"),
     import("write-file-atomic"),
   ]);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const release = await lock(file, { realpath: false, retries: { retries: 300, minTimeout: 5, maxTimeout: 50 } });
+  const release = await lockfile.lock(file, {
+    realpath: false,
+    retries: { retries: 300, minTimeout: 5, maxTimeout: 50 },
+  });
   try {
     await writeAtomically(file, `${change(linesOf(file)).join("\n")}\n`);
   } finally {

@@ -37,7 +37,7 @@ export function bansIn(rules: string[], project: Project): Ban[] {
       if (!subject || condition.test(sentence)) return [];
       const [banned, spared] = [subject, exception].map((text) => matcher(text.split(aside, 1)[0] ?? "", filler));
       if (exception && !spared) return [];
-      const applies = (path: string) => !/\b(existing|old)\s/i.test(subject) || existsSync(join(project.root, path));
+      const applies = (path: string) => !/\bexisting\s/i.test(subject) || existsSync(join(project.root, path));
       const covers = (path: string) => Boolean(banned?.(path) && !spared?.(path) && applies(path));
       return { rule: rule.trim(), covers };
     }),

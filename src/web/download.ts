@@ -30,13 +30,15 @@ export async function download(url: URL, trusted: string[], signal: AbortSignal)
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof Refusal) throw error;
-    throw timeout.aborted
-      ? new Refusal(`${url.host} took over ${timeLimitMs / 1000} s.`)
-      : unreachable(url.host, error);
+    throw timeout.aborted ? tooSlow(url.host) : unreachable(url.host, error);
   }
 }
 
-export function unreachable(host: string, error: unknown): Refusal {
+export function tooSlow(host: string): Refusal {
+  return new Refusal(`${host} took over ${timeLimitMs / 1000} s.`);
+}
+
+function unreachable(host: string, error: unknown): Refusal {
   const cause = error instanceof Error && error.cause ? error.cause : error;
   if (hasCode(cause, "ENOTFOUND")) return new Refusal(`Offline, or there is no such site: ${host} was not found.`);
   const isOffline = hasCode(cause, "EAI_AGAIN", "ENETUNREACH", "ENETDOWN", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT");

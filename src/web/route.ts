@@ -6,7 +6,7 @@ import { Refusal } from "../core/errors.ts";
 import { isLocalName, isPublicAddress } from "./address.ts";
 import { toUrl } from "./wanted.ts";
 
-const connectMs = 5000;
+export const connectMs = 5000;
 
 /** A connection that may serve this one address. Refuses a private one, unless its host is among `trusted`. */
 export async function routeTo(url: URL, trusted: string[]): Promise<Dispatcher> {

@@ -1,9 +1,10 @@
 import { SafeSearchType, search } from "duck-duck-scrape";
-import { VQD_REGEX } from "duck-duck-scrape/lib/util.js";
+import { COMMON_HEADERS } from "duck-duck-scrape/lib/util.js";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
 import { Refusal } from "../core/errors.ts";
-import { download, timeLimitMs, unreachable } from "./download.ts";
+import { download, timeLimitMs, tooSlow } from "./download.ts";
+import { connectMs } from "./route.ts";
 
 export interface SearchResult {
   title: string;
@@ -40,18 +41,22 @@ export async function searchDuckDuckGo(
   signal: AbortSignal,
   reroute = (address: string) => address,
 ): Promise<SearchResult[]> {
-  const blocked = new Refusal("Blocked: DuckDuckGo refused the search. Try later, or set searxng_url.");
-  // The library would fetch this token itself, but it reports being offline and being blocked alike.
-  const start = new URL(reroute(`https://duckduckgo.com/?${new URLSearchParams({ q: query, ia: "web" })}`));
-  const vqd = VQD_REGEX.exec((await download(start, [start.host], signal)).text)?.[1];
-  if (!vqd) throw blocked;
-  const request = { signal: AbortSignal.any([signal, AbortSignal.timeout(timeLimitMs)]), uri_modifier: reroute };
+  const timeout = AbortSignal.timeout(timeLimitMs);
+  const request = {
+    headers: COMMON_HEADERS,
+    open_timeout: connectMs,
+    signal: AbortSignal.any([signal, timeout]),
+    uri_modifier: reroute,
+  };
   try {
-    const { results } = await search(query, { vqd, safeSearch: SafeSearchType.MODERATE }, request);
+    const { results } = await search(query, { safeSearch: SafeSearchType.MODERATE }, request);
     return results.map(({ title, url, description }) => ({ title, url, snippet: description.replace(/<\/?b>/g, "") }));
-  } catch (error) {
+  } catch {
     signal.throwIfAborted();
-    // Only a network failure has a code; a challenge page fails in the library's parsing.
-    throw error instanceof Error && "code" in error ? unreachable("duckduckgo.com", error) : blocked;
+    if (timeout.aborted) throw tooSlow("DuckDuckGo");
+    // The library reports being offline and being blocked alike. Offline, this throws with the cause.
+    const home = new URL(reroute("https://duckduckgo.com/"));
+    await download(home, [home.host], signal);
+    throw new Refusal("Blocked: DuckDuckGo refused the search. Try later, or set searxng_url.");
   }
 }
