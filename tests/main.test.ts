@@ -30,8 +30,8 @@ test("--version prints the version alone", async () => {
 });
 
 test.each([
-  ["modle list", 'Did you mean "model"?'],
-  ["model lst", "Did you mean list?"],
+  ["modle list", 'Did you mean "model" or "mode"?'],
+  ["model pul", "Did you mean pull?"],
   ["fix the bug", 'freeai run "TASK"'],
   ["a.txt", "not a command or a folder"],
   ["--ofline", "Did you mean --offline?"],

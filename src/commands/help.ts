@@ -1,5 +1,5 @@
 import { type Command, Help } from "commander";
-import { closest, distance } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 import { UsageError } from "../core/errors.ts";
 import type { AddCommand } from "./host.ts";
 import { subcommand } from "./match.ts";
@@ -59,15 +59,18 @@ export const helpLayout: Partial<Help> = {
   },
 };
 
-/** Suggests the nearest command, or else gives `advice`. */
+/** Suggests the commands that are a slip away, or else gives `advice`. */
 export function unknownCommand(
   program: Command,
   word: string,
   { kind = "a command", advice = "See: freeai help" } = {},
 ): UsageError {
   const typed = word.slice(0, 80);
-  const names = program.commands.flatMap((command) => [command.name(), ...command.aliases()]);
-  const nearest = closest(typed.toLowerCase(), names);
-  const near = distance(typed.toLowerCase(), nearest) <= (typed.length > 3 ? 2 : 1);
-  return new UsageError(`"${typed}" is not ${kind}. ${near ? `Did you mean "${nearest}"?` : advice}`);
+  const near = program.commands
+    .flatMap((command) => [command.name(), ...command.aliases()])
+    .filter((name) => distance(typed.toLowerCase(), name) <= (typed.length > 3 ? 2 : 1))
+    .map((name) => `"${name}"`);
+  return new UsageError(
+    `"${typed}" is not ${kind}. ${near.length > 0 ? `Did you mean ${near.join(" or ")}?` : advice}`,
+  );
 }

@@ -10,11 +10,13 @@ import { addHelp, helpLayout, unknownCommand } from "./help.ts";
 import { addHistory } from "./history.ts";
 import type { AddCommand, Host } from "./host.ts";
 import { addIndex } from "./index-command.ts";
+import { addJobs } from "./jobs.ts";
 import { subcommand } from "./match.ts";
 import { addMemory } from "./memory.ts";
 import { addMode } from "./mode.ts";
 import { addModel } from "./model.ts";
 import { addOutput } from "./output.ts";
+import { addPermissions } from "./permissions.ts";
 import { addSearch } from "./search.ts";
 import { addSession } from "./session.ts";
 import { addSkills } from "./skills.ts";
@@ -25,6 +27,8 @@ const commands: AddCommand[] = [
   addMode,
   addConfig,
   addOutput,
+  addJobs,
+  addPermissions,
   addSearch,
   addIndex,
   addSkills,
