@@ -24,7 +24,8 @@ export async function loadLance(home: string): Promise<Lance> {
       await mkdir(dirname(passed), { recursive: true, mode: 0o700 });
       await writeFile(passed, "");
     }
-    return await import("@lancedb/lancedb");
+    // It is CommonJS, and a bundle offers that only as a default export.
+    return (await import("@lancedb/lancedb")).default;
   } catch (error) {
     throw new UsageError(`LanceDB cannot run on this machine (${messageOf(error).split(/\.\s|\n/)[0]}).`);
   }
@@ -39,16 +40,17 @@ function runProbe(probe: string): Promise<void> {
 }
 
 /**
- * Lends the one table in `folder`; with `schema`, a new and empty one. A handle is never kept, because it would not
+ * Lends the one table in `folder`; given an `example` row, a new one of that shape. A handle is never kept, because it would not
  * see another process's writes and would break when that process tidies up.
  */
 export async function withTable<T>(
   lance: Lance,
   folder: string,
   use: (table: Table) => Promise<T>,
-  schema?: import("apache-arrow").Schema,
+  example?: Record<string, unknown>,
 ): Promise<T> {
   const connection = await lance.connect(folder);
+  const schema = example && lance.makeArrowTable([example]).schema;
   const table = await (schema ? connection.createEmptyTable(tableName, schema) : connection.openTable(tableName));
   try {
     return await use(table);

@@ -8,7 +8,7 @@ import { filesHolding } from "../workspace/grep.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Chunk, chunksOf, definingWords, roughChunksOf } from "./chunks.ts";
 import { lastPartOf, namesFile, parseQuery, type Query } from "./query.ts";
-import { hitOf, scoreChunks } from "./score.ts";
+import { hitsOf, raritiesAmong, scoreChunks } from "./score.ts";
 import { isSearchablePath, isWithin, readSearchable } from "./searchable.ts";
 
 const toRead = { files: 200, characters: 2_000_000 };
@@ -35,17 +35,14 @@ export function plainFinder(project: Project, workspace: Workspace): Finder {
       signal.throwIfAborted();
 
       const rough = [...files.values()].flatMap(roughChunksOf).map(withWords);
-      for (const word of query.words.keys()) {
-        const holding = rough.filter(({ words }) => words.includes(word)).length;
-        const here = rarity(Math.max(holding, 1), rough.length);
+      for (const [word, here] of raritiesAmong(query, rough))
         rarities.set(word, Math.max(here, rarities.get(word) ?? 0));
-      }
       const likeliest = new Set(scoreChunks(query, rough, rarities).map(({ chunk }) => chunk.path));
       const chosen = await take(likeliest, toParse, (path) => files.get(path));
 
       const chunks: Chunk[][] = [];
       for (const file of chosen.values()) chunks.push(await chunksOf(file));
-      return scoreChunks(query, chunks.flat().map(withWords), rarities).slice(0, limit).map(hitOf);
+      return hitsOf(scoreChunks(query, chunks.flat().map(withWords), rarities), limit);
     },
   };
 }
@@ -56,16 +53,13 @@ type Holders = (pattern: string) => Promise<Set<string>>;
 
 /** In a tree too large to list, such as a home folder, a search that runs out of time finds nothing. */
 function holdersIn(project: Project, workspace: Workspace, within: string[] | undefined, signal: AbortSignal): Holders {
-  const timeUp = workspace.truncated ? AbortSignal.timeout(2000) : undefined;
-  const options = {
-    within: within?.length ? within : undefined,
-    signal: timeUp ? AbortSignal.any([signal, timeUp]) : signal,
-  };
   return async (pattern) => {
+    const timeUp = workspace.truncated ? [AbortSignal.timeout(2000)] : [];
     try {
+      const options = { within: within?.length ? within : undefined, signal: AbortSignal.any([signal, ...timeUp]) };
       return new Set(await filesHolding(project, { ...options, patterns: [pattern] }));
     } catch (error) {
-      if (timeUp?.aborted) return new Set();
+      if (timeUp[0]?.aborted) return new Set();
       throw error;
     }
   };

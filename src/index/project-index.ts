@@ -11,7 +11,7 @@ import { blend } from "./blend.ts";
 import { type Lance, loadLance } from "./lance.ts";
 import { withLock } from "./locks.ts";
 import { parseQuery } from "./query.ts";
-import { hitOf, scoreChunks } from "./score.ts";
+import { hitsOf, scoreChunks } from "./score.ts";
 import { isSearchablePath, readSearchable, statPlainFile } from "./searchable.ts";
 import { VectorStore } from "./vector-store.ts";
 import { type Source, WordStore } from "./word-store.ts";
@@ -111,7 +111,7 @@ export class ProjectIndex {
       const byWords = scoreChunks(query, chunks, rarities);
       const share = this.vectors.record()?.share ?? 0;
       const scored = similarities.size > 0 ? blend(query, chunks, byWords, similarities, share) : byWords;
-      return scored.slice(0, limit).map(hitOf);
+      return hitsOf(scored, limit);
     });
   }
 }

@@ -13,89 +13,128 @@ export interface Scored<Item = Candidate> {
   named: boolean;
 }
 
-const E = (n: string, d: number) => Number(process.env[n] ?? d);
-/** Each is in units of one word's rarity, so a perfect match in the text alone is worth 1 for each word. */
-const worth = {
-  wordInName: E("WN", 0.5),
-  wholeName: E("WW", 0.6),
-  wordInOwner: E("WO", 0.3),
-  wordInPath: E("WP", 0.5),
-  wordInFile: E("WF", 0.25),
-  neighbours: E("WB", 0.2),
-  phrase: 0.6,
-};
-/** These are shares of the whole request's worth. */
-const share = { namedDefinition: E("SN", 0.6), memberOfNamed: 0.45, namedFile: E("SF", 0.6) };
-const usualWords = E("UW", 60);
-/** The first words of a definition are its doc comment and signature, and count twice. */
-const leadingWords = E("LW", 20);
+/** What each word of the query is worth: the rarer, the more. */
+type Values = Map<string, number>;
 
-/**
- * Scores chunks against a query, best first. `rarities` are those of the whole project; how rare a word is among
- * the candidates counts as much, since that is what tells the definitions of one file apart.
- */
+/** What a word earns for where it stands, in units of its value. Repeating it in the text earns up to 1 more. */
+const worth = {
+  inText: 0.4,
+  inName: 0.35,
+  wholeName: 0.4,
+  inOwner: 0.4,
+  inPath: 0.7,
+  wholeFileName: 0.5,
+  inFile: 0.25,
+  neighbours: 0.2,
+  inQuotes: 0.8,
+};
+/** In shares of the whole query's value. */
+const share = { namedDefinition: 0.6, memberOfNamed: 0.45, namedFile: 0.8 };
+const usualWords = 70;
+/** The first words of a definition are its doc comment and signature, and count twice. */
+const leadingWords = 20;
+
+/** Scores chunks against a query, best first. `rarities` are those of its words in the whole project. */
 export function scoreChunks<Item extends Candidate>(
   query: Query,
   chunks: Item[],
   rarities: ReadonlyMap<string, number>,
 ): Scored<Item>[] {
   const split = wordSplitter();
-  const values = valuesOfWords(query, chunks, rarities);
+  const values = valuesOf(query, chunks, rarities);
   const whole = sum(values.values(), (value) => value) || 1;
   const worthOf = (words: Iterable<string>) => sum(words, (word) => values.get(word) ?? 0);
   const pairs = new Set(query.sequence.slice(1).map((word, i) => `${query.sequence[i]} ${word}`));
-  /** A word of a name may be short for a word of the request: `config`, `auth`, `init`. */
-  const valueInName = (word: string) =>
-    values.get(word) ?? 0.6 * Math.max(0, ...[...values].map(([other, value]) => (shortens(word, other) ? value : 0)));
+  const matchName = nameMatcher(values, split);
 
   const files = new Map<string, { byPath: number; byWords: number }>();
   for (const [path, words] of wordsByFile(chunks, values)) {
-    const inPath = sum(new Set(split(path.replace(/\.\w+$/, ""))), valueInName);
-    const byPath = worth.wordInPath * inPath + (namesFile(query, path) ? share.namedFile * whole : 0);
-    files.set(path, { byPath, byWords: worth.wordInFile * worthOf(words) });
+    const bare = path.replace(/\.\w+$/, "");
+    const byPath =
+      worth.inPath * matchName(bare).value +
+      worth.wholeFileName * matchName(bare.slice(bare.lastIndexOf("/") + 1)).whole +
+      (namesFile(query, path) ? share.namedFile * whole : 0);
+    files.set(path, { byPath, byWords: worth.inFile * worthOf(words) });
   }
 
   const scored = chunks.map((chunk) => {
-    const { name, symbol = "", words } = chunk;
-    const { byPath = 0, byWords = 0 } = files.get(chunk.path) ?? {};
+    const { path, name, symbol = "", words } = chunk;
+    const { byPath = 0, byWords = 0 } = files.get(path) ?? {};
     const owner = symbol.slice(0, Math.max(0, symbol.lastIndexOf(name) - 1));
-    const nameValues = [...new Set(split(name))].map(valueInName);
-    const inName = sum(nameValues, (value) => value);
-    const covered = inName && nameValues.filter(Boolean).length / nameValues.length;
+    const inName = matchName(name);
     const naming = namingOf(query, symbol, name);
-    const score =
-      byPath +
+    const own =
       scoreText(words, values, pairs) +
-      worth.phrase * sum(query.phrases, (phrase) => (holds(words, phrase) ? worthOf(phrase) : 0)) +
-      (worth.wordInName + worth.wholeName * covered ** 2) * inName +
-      worth.wordInOwner * worthOf(new Set(split(owner))) +
-      whole * share.namedDefinition * naming +
-      (query.names.includes(owner) ? whole * share.memberOfNamed : 0);
-    return { chunk, named: naming >= 1, score: score && ((score + byWords) * weightOf(query, chunk)) / whole };
+      worth.inQuotes * sum(query.phrases, (phrase) => (holds(words, phrase) ? worthOf(phrase) : 0)) +
+      // The title of a test or a section is a sentence rather than a name.
+      (worth.inName * inName.value + worth.wholeName * inName.whole) * Math.min(1, 4 / inName.length) +
+      worth.inOwner * matchName(lastPartOf(owner)).value +
+      whole * (share.namedDefinition * naming + (query.names.includes(owner) ? share.memberOfNamed : 0));
+    const score = own + byPath > 0 ? ((own + byPath + byWords) * weightOf(query, chunk)) / whole : 0;
+    return { chunk, score, named: naming >= 1 };
   });
   return bestFirst(scored.filter(({ score }) => score > 0));
 }
 
-/** Definitions outrank loose lines, and source outranks the rest. */
-export function weightOf(query: Query, { path, kind }: Candidate): number {
-  return query.weightOf(path) * (kind === "lines" ? 0.8 : 1);
+/** A function outranks a field or loose lines, and source outranks the rest. */
+export function weightOf(query: Query, { path, kind, name, symbol }: Candidate): number {
+  const isField = kind === "value" && name !== symbol;
+  return query.weightOf(path) * (kind === "lines" || isField ? 0.8 : 1);
 }
 
-export function hitOf({ chunk: { path, symbol, startLine, endLine }, score, named }: Scored): Hit {
-  return { path, ...(symbol ? { symbol } : {}), startLine, endLine, score, named };
+/** The best as hits. Each hit in a file holds the next one there back a little, so that no file takes every place. */
+export function hitsOf(scored: Scored[], limit: number): Hit[] {
+  const seen = new Map<string, number>();
+  const hits = scored.map(({ chunk: { path, symbol, startLine, endLine }, score, named }) => {
+    const earlier = seen.get(path) ?? 0;
+    seen.set(path, earlier + 1);
+    const heldBack = named ? 1 : 0.92 ** Math.min(earlier, 5);
+    return { path, ...(symbol ? { symbol } : {}), startLine, endLine, score: score * heldBack, named };
+  });
+  return bestFirst(hits).slice(0, limit);
 }
 
-function valuesOfWords(query: Query, chunks: Candidate[], rarities: ReadonlyMap<string, number>) {
+/** Rarity among the candidates counts too, since that is what tells the definitions of one file apart. */
+function valuesOf(query: Query, chunks: Candidate[], rarities: ReadonlyMap<string, number>): Values {
+  const local = raritiesAmong(query, chunks);
   return new Map(
     [...query.words].map(([word, weight]) => {
-      const holding = chunks.filter(({ words }) => words.includes(word)).length;
-      const local = rarity(Math.max(holding, 1), chunks.length);
-      return [word, (weight * (local + (rarities.get(word) ?? local))) / 2];
+      const here = local.get(word) ?? 0;
+      return [word, weight * (0.3 * here + 0.7 * (rarities.get(word) ?? here))];
     }),
   );
 }
 
-function wordsByFile(chunks: Candidate[], values: Map<string, number>): Map<string, Set<string>> {
+export function raritiesAmong(query: Query, chunks: Candidate[]): Map<string, number> {
+  return new Map(
+    [...query.words.keys()].map((word) => {
+      const holding = sum(chunks, ({ words }) => Number(words.includes(word)));
+      return [word, rarity(holding || 1, chunks.length)];
+    }),
+  );
+}
+
+/** The `value` of the query's words in a name, and as `whole` the same again as far as they make up all of it. */
+function nameMatcher(values: Values, split: (text: string) => string[]) {
+  const partial = new Map<string, number>();
+  /** A name may shorten a word, as `config` and `init` do, and so may the query. */
+  const valueInName = (word: string) => {
+    let value = values.get(word) ?? partial.get(word);
+    if (value === undefined) {
+      const akin = [...values].filter(([other]) => begins(other, word, 3) || begins(word, other, 4));
+      value = 0.6 * Math.max(0, ...akin.map(([, value]) => value));
+      partial.set(word, value);
+    }
+    return value;
+  };
+  return (name: string) => {
+    const each = [...new Set(split(name))].map(valueInName);
+    const value = sum(each, (value) => value);
+    return { value, whole: value && value * (each.filter(Boolean).length / each.length) ** 2, length: each.length };
+  };
+}
+
+function wordsByFile(chunks: Candidate[], values: Values): Map<string, Set<string>> {
   const files = new Map<string, Set<string>>();
   for (const { path, words } of chunks) {
     const found = files.get(path) ?? new Set();
@@ -105,7 +144,8 @@ function wordsByFile(chunks: Candidate[], values: Map<string, number>): Map<stri
   return files;
 }
 
-function scoreText(words: string[], values: Map<string, number>, pairs: Set<string>): number {
+/** BM25, and something for two words of the query that stand together here too. */
+function scoreText(words: string[], values: Values, pairs: Set<string>): number {
   const counts = new Map<string, number>();
   const neighbours = new Map<string, number>();
   words.forEach((word, i) => {
@@ -117,7 +157,10 @@ function scoreText(words: string[], values: Map<string, number>, pairs: Set<stri
   });
   const length = Math.max(words.length, usualWords / 2);
   return (
-    sum(counts, ([word, count]) => (values.get(word) ?? 0) * saturate(perLength(count, length, usualWords))) +
+    sum(
+      counts,
+      ([word, count]) => (values.get(word) ?? 0) * (worth.inText + saturate(perLength(count, length, usualWords))),
+    ) +
     worth.neighbours * sum(neighbours.values(), (value) => value)
   );
 }
@@ -134,18 +177,14 @@ function namingOf({ names }: Query, symbol: string, name: string): number {
   return best;
 }
 
-function shortens(word: string, other: string): boolean {
-  return (
-    Math.min(word.length, other.length) >= 3 && (other.startsWith(word) || (other.length > 3 && word.startsWith(other)))
-  );
-}
+const begins = (word: string, start: string, shortest: number) => start.length >= shortest && word.startsWith(start);
 
 function holds(words: string[], phrase: string[]): boolean {
   return words.some((_, start) => phrase.every((word, i) => words[start + i] === word));
 }
 
-function sum<Item>(items: Iterable<Item>, worthOf: (item: Item) => number): number {
+function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
   let total = 0;
-  for (const item of items) total += worthOf(item);
+  for (const item of items) total += amountOf(item);
   return total;
 }

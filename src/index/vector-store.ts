@@ -63,7 +63,7 @@ export class VectorStore {
       await table.add(rows.filter(({ vector }) => vector.length === dimensions));
       await tidy(table, 32);
     };
-    await withTable(await this.lance(), this.folder, write, fits ? undefined : await schema(dimensions));
+    await withTable(await this.lance(), this.folder, write, fits ? undefined : rows[0]);
     await writeRecord(this.recordFile, { model: name, identity, dimensions, ...pace } satisfies VectorRecord);
   }
 
@@ -87,10 +87,4 @@ export class VectorStore {
       return [];
     }
   }
-}
-
-async function schema(dimensions: number) {
-  const { Field, FixedSizeList, Float32, Schema, Utf8 } = await import("apache-arrow");
-  const vector = new FixedSizeList(dimensions, new Field("item", new Float32(), true));
-  return new Schema([new Field("key", new Utf8()), new Field("vector", vector)]);
 }

@@ -88,7 +88,7 @@ export class WordStore {
         chunks: await table.countRows(),
       } satisfies Manifest);
     };
-    await withTable(lance, this.folder, write, old ? undefined : await schema());
+    await withTable(lance, this.folder, write, old ? undefined : blankRow);
     return differences.size;
   }
 
@@ -160,12 +160,17 @@ const alreadySplit = {
   maxTokenLength: 400,
 } as const;
 
-async function schema() {
-  const { Field, Int32, Schema, Utf8 } = await import("apache-arrow");
-  return new Schema(
-    [...candidateColumns, "passage"].map((name) => new Field(name, name.endsWith("Line") ? new Int32() : new Utf8())),
-  );
-}
+const blankRow: Row = {
+  path: "",
+  symbol: "",
+  name: "",
+  kind: "lines",
+  startLine: 0,
+  endLine: 0,
+  words: "",
+  passage: "",
+  key: "",
+};
 
 /** Returns the files that could not be read as text. */
 async function addFiles(table: Table, paths: string[], { read, onProgress, signal }: Source): Promise<string[]> {
@@ -192,8 +197,8 @@ async function addFiles(table: Table, paths: string[], { read, onProgress, signa
 function rowOf({ text, symbol = "", ...chunk }: Chunk, split: (text: string) => string[]): Row {
   const masked = maskSecrets(text);
   const words = split(masked);
-  // A setting or a style rule has too few words to mean much, and there can be thousands.
-  const passage = ["key", "rule"].includes(chunk.kind) && words.length < 12 ? "" : condensed(masked);
+  // A setting, a field or a style rule has too few words to mean much, and there can be thousands.
+  const passage = ["key", "rule", "value"].includes(chunk.kind) && words.length < 12 ? "" : condensed(masked);
   return {
     ...chunk,
     symbol,
