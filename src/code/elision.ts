@@ -27,9 +27,9 @@ function standsForCode(line: string, lost: number, added: number): boolean {
   const words = (remark ?? "").replace(/^[\s[(]+/, "").replace(/[\s\])}*/>-]+$/, "");
   if (dots.test(words) && placeholder.test(words)) return true;
   // These have honest uses too (a Python stub, a remark on behaviour), so they count only where code went missing.
-  const shrank = lost > 0 && lost >= added;
-  if (onlyDots.test(line) || onlyDots.test(words)) return shrank || lost > 2;
-  return (shrank || lost > 2) && (placeholder.test(words) || (dots.test(words) && strongWords.test(words)));
+  if (lost > 0 && placeholder.test(words)) return true;
+  const shrank = lost > 2 || (lost > 0 && lost >= added);
+  return shrank && (onlyDots.test(line) || onlyDots.test(words) || (dots.test(words) && strongWords.test(words)));
 }
 
 function linesOf(text: string): Set<string> {

@@ -3,6 +3,7 @@ import type { TextFile } from "../core/change.ts";
 import { Refusal } from "../core/errors.ts";
 import { followIndentation } from "./match-indentation.ts";
 import { maskSecrets } from "./secrets.ts";
+import { startsLine } from "./text.ts";
 
 interface Line {
   text: string;
@@ -31,7 +32,11 @@ export function replaceText(file: TextFile, old: string, replacement: string): s
 
 function replaceExact(file: TextFile, old: string, fresh: string): string | undefined {
   const { text } = file;
-  const all = offsetsOf(text, old);
+  const all = offsetsOf(
+    text,
+    old,
+    (at) => !cutsWord(text, at) && !cutsWord(text, at + old.length) && !cutsIndentation(text, old, at),
+  );
   if (all.length > 1) {
     const lines = filledLines(text);
     const lead = old.length - old.trimStart().length;
@@ -52,10 +57,19 @@ function replaceExact(file: TextFile, old: string, fresh: string): string | unde
   return text.slice(0, start) + fresh + (lostLineEnd ? "\n" : "") + text.slice(end);
 }
 
-function offsetsOf(text: string, part: string): number[] {
+/** `x = 1` is not a quote of `max = 10`. Only ASCII counts, as many scripts put no space between words. */
+function cutsWord(text: string, at: number): boolean {
+  return at > 0 && /^\w\w$/.test(text.slice(at - 1, at + 1));
+}
+
+function cutsIndentation(text: string, old: string, at: number): boolean {
+  return /^[ \t]/.test(old) && /[ \t]/.test(text.charAt(at - 1)) && startsLine(text, at);
+}
+
+function offsetsOf(text: string, part: string, fits = (_at: number) => true): number[] {
   const offsets: number[] = [];
   for (let at = text.indexOf(part); at >= 0 && offsets.length <= shownPlaces; at = text.indexOf(part, at + 1)) {
-    offsets.push(at);
+    if (fits(at)) offsets.push(at);
   }
   return offsets;
 }

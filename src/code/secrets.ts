@@ -2,17 +2,16 @@ import picomatch from "picomatch";
 import { readDefaults } from "../config/defaults.ts";
 import { Refusal } from "../core/errors.ts";
 
-const policy = readDefaults<Record<"files" | "exceptions" | "tokens" | "values", string[]>>("secrets");
+const policy = readDefaults<Record<"names" | "paths" | "exceptions" | "tokens" | "values", string[]>>("secrets");
 
 export const secretMask = "[masked secret]";
 
-const atAnyDepth = (globs: string[]) =>
-  new RegExp(
-    `(?:^|/)(?:${globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source.slice(1)).join("|")})$`,
-    "i",
-  );
-const secretFile = atAnyDepth(policy.files);
-const exception = atAnyDepth(policy.exceptions);
+// One expression for each list, because every path of a large project is put to them.
+const anyOf = (globs: string[]) =>
+  new RegExp(globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|"), "i");
+const secretName = anyOf(policy.names);
+const secretPlace = anyOf(policy.paths.map((glob) => `**/${glob}`));
+const exception = anyOf(policy.exceptions);
 
 const token = new RegExp(`(?<![A-Za-z0-9])(?:${policy.tokens.join("|")})`, "g");
 const values = policy.values.map((source) => new RegExp(source, "gm"));
@@ -22,7 +21,8 @@ const privateKey =
 
 export function isSecretPath(path: string): boolean {
   const slashed = path.replaceAll("\\", "/");
-  return secretFile.test(slashed) && !exception.test(slashed);
+  const name = slashed.slice(slashed.lastIndexOf("/") + 1);
+  return (secretName.test(name) || secretPlace.test(slashed)) && !exception.test(name);
 }
 
 /** Keeps the number of lines, so that line numbers stay true. */

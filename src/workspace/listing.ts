@@ -1,8 +1,9 @@
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import type { Project } from "../core/project.ts";
 import { GitError, runGit, splitAtNul } from "./git.ts";
-import { entryAt, isInside, resolvePath } from "./paths.ts";
+import { entryAt, foldersOf, isInside, resolvePath } from "./paths.ts";
 import { ripgrep } from "./ripgrep.ts";
 
 export interface Listing {
@@ -30,6 +31,15 @@ export async function listFiles(project: Project): Promise<Listing> {
   const [found, tracked] = await Promise.all([walk(), project.isGit ? trackedButIgnored(root) : []]);
   const paths = tracked.length > 0 ? [...new Set([...tracked, ...found])] : found;
   return { paths: paths.slice(0, limit).sort(), truncated: inHome || paths.length > limit };
+}
+
+/** The links beside some listed files, which ripgrep passes over. */
+export function linksBeside(root: string, paths: string[]): string[] {
+  return [...new Set([".", ...paths.flatMap(foldersOf)])].flatMap((folder) =>
+    readdirSync(resolve(root, folder), { withFileTypes: true })
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ name }) => posix.join(folder, name)),
+  );
 }
 
 async function trackedButIgnored(root: string): Promise<string[]> {

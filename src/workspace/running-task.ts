@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Project } from "../core/project.ts";
-import { stateOf } from "./contents.ts";
+import { currentContents, sameState, stateOf } from "./contents.ts";
 import { closeLog, journalError, newTaskLog, pruneJournal, settle, withJournalLock } from "./journal/journal.ts";
 import { type Step, withSteps } from "./journal/steps.ts";
 import type { TaskLog } from "./journal/task-log.ts";
@@ -45,6 +45,10 @@ export class RunningTask {
         await writeFiles(project.root, writes);
         Object.assign(log.record, { pending: [], steps: withSteps(log.record.steps, steps) });
       } catch (error) {
+        // Only what could not be rolled back stays on record.
+        log.record.pending = log.record.pending.filter(({ path, after }) =>
+          sameState(currentContents(project.root, path), after),
+        );
         settle(project, log);
         throw error;
       }

@@ -4,7 +4,7 @@ import { Refusal } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { stateOf } from "./contents.ts";
 import { type Forbids, writesFor } from "./door.ts";
-import { changesOf } from "./journal/changes.ts";
+import { taskChanges } from "./journal/changes.ts";
 import { type Listing, listFiles } from "./listing.ts";
 import { locate } from "./locate.ts";
 import { entryAt, resolveEntry, resolvePath } from "./paths.ts";
@@ -117,7 +117,7 @@ export class Workspace {
 
   /** This task's net changes, by edits and by commands. */
   async changes(): Promise<FileChange[]> {
-    return changesOf(this.task.log);
+    return taskChanges(this.task.log);
   }
 
   /** Takes back the running task, in a way that redo can reverse. Returns the files that had to stay as they are. */

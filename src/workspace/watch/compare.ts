@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Project } from "../../core/project.ts";
-import { currentContents, type FileState, isKeepable, sameState, stateOf, unreadable } from "../contents.ts";
+import { currentContents, type FileState, sameState, stateOf, unreadable } from "../contents.ts";
 import type { Step } from "../journal/steps.ts";
 import type { TaskLog } from "../journal/task-log.ts";
-import { listFiles } from "../listing.ts";
 import { entryAt, foldersOf, isInside } from "../paths.ts";
 import { cleanContents } from "./clean-files.ts";
 import { compareRepository } from "./repository.ts";
-import { copyLimits, isBornSince, type Snapshot, stampOf } from "./snapshot.ts";
+import { copyLimits, filesAndLinks, isBornSince, type Snapshot, stampOf } from "./snapshot.ts";
 
 export interface Effects {
   steps: Step[];
@@ -22,6 +21,9 @@ export interface Span {
   end: number;
 }
 
+/** The earlier version of each changed file, or undefined where there is no copy of it. */
+type Befores = Map<string, FileState | null | undefined>;
+
 const namedFiles = 8;
 /** The version that a file had when a command ended, if it has changed again since. */
 const unknown: FileState = { hash: "unknown" };
@@ -30,54 +32,61 @@ const unknown: FileState = { hash: "unknown" };
 export async function compareWith(project: Project, log: TaskLog, snapshot: Snapshot, span: Span): Promise<Effects> {
   const { root } = project;
   const { befores, appeared, irreversible } = await findChanged(project, log, snapshot);
-  const lost: string[] = [];
-  const hashes = new Set([...befores.values()].map((state) => state?.hash));
-  const crowd = crowdedFolders(appeared);
-  for (const path of appeared) {
-    const entry = entryAt(resolve(root, path));
-    if (!entry || entry.ctimeMs > span.end) continue;
-    // An old file that only now shows was ignored until now, or moved here. Removing it could lose the only copy.
-    const isNew = (entry.birthtimeMs || entry.mtimeMs) >= span.start;
-    if (!crowd.has(topOf(path)) && (isNew || hashes.has(currentContents(root, path)?.hash))) befores.set(path, null);
-    else if (
-      entry.ctimeMs >= span.start ||
-      foldersOf(path).some((folder) => isBornSince(resolve(root, folder), span.start))
-    ) {
-      lost.push(crowd.has(topOf(path)) ? topOf(path) : path);
-    }
-  }
+  const { created, lost } = sortNewcomers(root, appeared, befores, span);
+  for (const path of created) befores.set(path, null);
 
   const steps: Step[] = [];
   for (const [path, before] of befores) {
     const entry = entryAt(resolve(root, path));
-    const gone = !entry || (entry.isDirectory() && before);
-    const after = gone ? null : isKeepable(entry) ? currentContents(root, path) : unreadable;
-    if (before === undefined || (after === unreadable && !before)) lost.push(path);
-    else if (after && (after === unreadable || (entry?.ctimeMs ?? 0) > span.end)) {
-      if (!sameState(before, after)) steps.push({ path, before, after: unknown, command: true });
-    } else if (!sameState(before, after)) {
-      await log.keep(after, { durable: false });
-      steps.push({ path, before, after: stateOf(after), command: true });
+    const after = before && entry?.isDirectory() ? null : currentContents(root, path);
+    if (before === undefined || (!before && after === unreadable)) lost.add(path);
+    else if (!sameState(before, after)) {
+      const known = !after || (after !== unreadable && (entry?.ctimeMs ?? 0) <= span.end);
+      if (known) await log.keep(after, { durable: false });
+      steps.push({ path, before, after: known ? stateOf(after) : unknown, command: true });
     }
   }
-
-  const homes = new Set(steps.flatMap(({ path, before }) => (before ? [] : foldersOf(path))));
-  const folders = [...homes].filter((folder) => isBornSince(resolve(root, folder), span.start));
-  if (lost.length > 0) irreversible.push(`What a command did to ${named([...new Set(lost)])}: no copy was kept.`);
-  return { steps, folders, irreversible };
+  if (lost.size > 0) irreversible.push(`What a command did to ${named([...lost])}: no copy was kept.`);
+  return { steps, folders: foldersMade(root, created, span), irreversible };
 }
 
-/** `befores` has the earlier version of each changed file, or undefined where there is no copy of it. */
+/** Parts the files that have appeared into those that undo may remove, and those that it can only name. */
+function sortNewcomers(root: string, appeared: string[], befores: Befores, span: Span) {
+  const removed = new Set(
+    [...befores].map(([path, state]) => (entryAt(resolve(root, path))?.isFile() ? undefined : state?.hash)),
+  );
+  const crowded = crowdedFolders(appeared);
+  const created: string[] = [];
+  const lost = new Set(crowded);
+  for (const path of appeared) {
+    const entry = entryAt(resolve(root, path));
+    if (!entry || entry.ctimeMs > span.end || crowded.has(topOf(path))) continue;
+    // An old file that only now shows was ignored until now, or was moved here. It may be the only copy.
+    const isNew = (entry.birthtimeMs || entry.mtimeMs) >= span.start;
+    if (isNew || removed.has(currentContents(root, path)?.hash ?? "")) created.push(path);
+    else if (entry.ctimeMs >= span.start) lost.add(path);
+  }
+  return { created, lost };
+}
+
+/** Those born during the command, and those that it moved, which shows in files that arrived untouched. */
+function foldersMade(root: string, created: string[], { start }: Span): string[] {
+  return created.flatMap((path) => {
+    const carried = (entryAt(resolve(root, path))?.ctimeMs ?? start) < start;
+    return foldersOf(path).filter((folder) => carried || isBornSince(resolve(root, folder), start));
+  });
+}
+
 async function findChanged(project: Project, log: TaskLog, { files, repositories }: Snapshot) {
   const { root } = project;
   const noted = new Map(files);
-  const befores = new Map<string, FileState | null | undefined>();
+  const befores: Befores = new Map();
   const irreversible: string[] = [];
   for (const [path, { stamp, state }] of files) {
     const entry = entryAt(resolve(root, path));
     if (stampOf(entry) !== stamp && (state !== undefined || !entry?.isDirectory())) befores.set(path, state);
   }
-  let present = repositories.length === 0 ? (await listFiles(project)).paths : [];
+  let present = repositories.length === 0 ? ((await filesAndLinks(project)) ?? []) : [];
   for (const repository of repositories) {
     const { prefix } = repository;
     const name = prefix ? `the repository in ${prefix}` : "the repository";

@@ -4,7 +4,7 @@ import type { Project } from "../../core/project.ts";
 import { currentContents, type FileState, isKeepable, stateOf, unreadable } from "../contents.ts";
 import { GitError } from "../git.ts";
 import type { TaskLog } from "../journal/task-log.ts";
-import { listFiles } from "../listing.ts";
+import { linksBeside, listFiles } from "../listing.ts";
 import { entryAt, isInside } from "../paths.ts";
 import { noteRepositories, type Repository } from "./repository.ts";
 
@@ -56,6 +56,12 @@ async function whatGitLacks(project: Project, log: TaskLog) {
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
   }
+  const others = await filesAndLinks(project);
+  return others && { repositories: [], edited: [], others };
+}
+
+/** What is watched where there is no git to ask. Undefined if there is too much of it. */
+export async function filesAndLinks(project: Project): Promise<string[] | undefined> {
   const { paths, truncated } = await listFiles(project);
-  return truncated ? undefined : { repositories: [], edited: [], others: paths };
+  return truncated ? undefined : [...paths, ...linksBeside(project.root, paths)];
 }
