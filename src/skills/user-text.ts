@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { isSecretPath } from "../code/secrets.ts";
 import { hasCode, UsageError } from "../core/errors.ts";
+import { printable } from "../core/printable.ts";
 import type { Project } from "../core/project.ts";
 
 const maxBytes = 1_000_000;
@@ -36,5 +37,5 @@ export function readUserText(path: string, { root }: Project): string {
   if (stats.size > maxBytes) throw new UsageError("it is over 1 MB");
   const text = new TextDecoder().decode(readFileSync(real));
   if (text.includes("\0")) throw new UsageError("it is not UTF-8 text; save it as UTF-8");
-  return text.replace(/\r\n?/g, "\n");
+  return printable(text.replace(/\r\n?/g, "\n")).replaceAll("\u00a0", " ");
 }

@@ -20,6 +20,7 @@ const chosen = async (task, project) => (await skillsFor(task, project)).skills.
 test.each([
   skill("Deploy: staging only", "globs: *.ts\n"),
   skill(">\n  Deploy:\n  staging only"),
+  skill("Deploy: staging only").replaceAll(" ", "\u00a0"),
   skill('"Deploy: staging only"'),
   "\uFEFF\r\n--- \r\nDescription: Deploy: staging\r\n  only\r\n---  \r\n\r\nSteps.",
   "# Title\n\nDeploy: staging\nonly\n\nSteps.",

@@ -68,6 +68,11 @@ test("a page comes as its main text in Markdown", async () => {
   expect(page).not.toMatch(/Menu|evil/);
 });
 
+test("a huge page comes as plain text", async () => {
+  const { url } = await sending(`<script>evil()</script>${"<p>a &amp; <b>b</b></p>".repeat(7000)}`);
+  expect(await fetchPage(url)).toMatch(/:\n(a & b\n){6999}a & b$/);
+});
+
 test("a fragment in another charset is read", async () => {
   const { url } = await sending(Buffer.from("<p>café</p>", "latin1"), { "content-type": "text/html; charset=latin1" });
   expect(await fetchPage(url)).toContain("café");
@@ -94,6 +99,7 @@ test("offline, blocked and empty are three answers", async () => {
 
 test.each([
   ["over 3 MB", gzipSync(Buffer.alloc(9e6)), { "content-encoding": "gzip" }, 200],
+  ["over 1,000 deep", "<div>".repeat(5000), {}, 200],
   ["not text", "%PDF", { "content-type": "application/pdf" }, 200],
   ["redirected more than", "", { location: "/" }, 302],
   ["Only http", "", { location: "data:text/plain,x" }, 302],
