@@ -10,8 +10,9 @@ export interface Part extends Span {
   head?: number;
   /** Where its name is written. */
   nameAt?: number;
-  /** Its doc comment or docstring. */
+  /** The comment above it. */
   doc?: Span;
+  docstring?: Span;
   /** The body of a function, class, rule or element, or the value of a key or variable. */
   body?: Span;
   /** The type that a method written outside of it belongs to. */
@@ -20,6 +21,8 @@ export interface Part extends Span {
   prefix?: string;
   /** Set for a member of an object literal, which commas separate from its neighbours. */
   listed?: boolean;
+  /** Set for one of several that share a keyword, as in `var a = 1, b = 2`. */
+  grouped?: boolean;
   /** Set for a call that is named by its title, such as a test. */
   titled?: boolean;
   members?: Part[];

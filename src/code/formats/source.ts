@@ -41,6 +41,8 @@ function partsIn(parent: Node, outer: Scope): Part[] {
       return;
     }
     if (parent.type === "object") part.listed = true;
+    if (/^variable_declarator$|_spec$|^type_alias$/.test(node.type))
+      Object.assign(part, spanOf(node), { grouped: true });
     attachLead(part, children, index, parent, scope);
     const previous = parts.at(-1);
     // Overload signatures and the implementation after them are one function.
@@ -87,9 +89,9 @@ function define(node: Node, scope: Scope): Part | undefined {
   const members = body && kind !== "type" ? partsHeldBy(body, inner) : [];
   if (kind === "value" && (core.type === "pair" || named.owner) && members.length === 0) return undefined;
   const { name, nameAt, owner, prefix } = named;
-  const doc = kind === "value" ? undefined : docstringOf(body);
+  const docstring = kind === "value" ? undefined : docstringOf(body);
   const head = headOf(node, grammar);
-  return { name, nameAt, owner, prefix, kind, ...extentOf(node, text), head, doc, body: spanOf(body), members };
+  return { name, nameAt, owner, prefix, kind, ...extentOf(node, text), head, docstring, body: spanOf(body), members };
 }
 
 function defineTitled(node: Node, core: Node, scope: Scope): Part | undefined {
@@ -156,12 +158,19 @@ function attachLead(part: Part, siblings: Node[], index: number, parent: Node, {
   for (; node; node = outside ? node.previousNamedSibling : siblings[--at]) {
     const end = skipSpaceBack(text, node.endIndex);
     if (grammar.decorators.includes(node.type)) comments = undefined;
-    else if (!isComment(node) || !/^[ \t]*\n[ \t]*$/.test(text.slice(end, part.start))) break;
+    else if (!isComment(node) || !isDirectlyAbove(node, text.slice(end, part.start), comments)) break;
     else if (!startsLine(text, node.startIndex) || FILE_NOTICE.test(node.text)) break;
     else comments = { start: node.startIndex, end: comments?.end ?? end };
     part.start = node.startIndex;
   }
-  part.doc ??= comments;
+  part.doc = comments;
+}
+
+function isDirectlyAbove(comment: Node, gap: string, below: Span | undefined): boolean {
+  // Some projects leave a blank line under a JSDoc comment; at the top of a file, such a comment is about the file.
+  const mayStandOff =
+    !below && comment.startIndex > 0 && /^\/\*\*\s/.test(comment.text) && !/@(typedef|module|file)/.test(comment.text);
+  return gap.trim() === "" && gap.split("\n").length <= (mayStandOff ? 3 : 2);
 }
 
 /** A C prototype is of no interest beside the function itself. */

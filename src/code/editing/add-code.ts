@@ -1,0 +1,141 @@
+import { Refusal } from "../../core/errors.ts";
+import { type Definition, matchDefinitions } from "../definitions.ts";
+import { isEcmaScript } from "../grammars.ts";
+import { isTestFile } from "../language.ts";
+import { applyEdits, type Span, slice } from "../text.ts";
+import { exportLikeNeighbours } from "./export-edits.ts";
+import { helpersFor } from "./helpers.ts";
+import { blockOf } from "./indent.ts";
+import { insertAt, type Place } from "./layout.ts";
+import { mergeImports } from "./merge-imports.ts";
+import { placeFor, placeInside } from "./placement.ts";
+import { type Reply, readReply, refuseFault, withoutChatter } from "./reply.ts";
+import { type Form, formBeside, formOf, inForm } from "./script-forms.ts";
+import { membersOf, parentOf, pathOf, rewritten, type Source } from "./source.ts";
+
+export function alreadyThere(file: Source, symbol: string): Refusal {
+  return new Refusal(`${file.path} already has ${symbol}. To change it, edit ${symbol}.`);
+}
+
+export async function addCode(file: Source, answer: string, near: string | undefined): Promise<string> {
+  const reply = await readReply(file, answer);
+  refuseFault(reply);
+  const offered = offeredIn(file, reply, undefined);
+  const existing = (definition: Definition) => twinOf(file, reply, definition, near);
+  const fresh = offered.filter((definition) => !existing(definition));
+  const main = withoutExamples(file, reply, offered).filter((definition) => fresh.includes(definition));
+  if (main.length === 0) {
+    const repeated = offered.map(existing).findLast((twin) => twin !== undefined);
+    throw repeated
+      ? alreadyThere(file, repeated.symbol)
+      : new Refusal("The reply holds no definition. Send the whole new definition, from its first line.");
+  }
+  const helpers = await helpersFor(file, reply, main);
+  const taken = reply.definitions.filter((definition) => main.includes(definition) || helpers.includes(definition));
+
+  let result = file;
+  let previous: { place: Place; symbol: string } | undefined;
+  for (const definition of taken) {
+    const place = placeFor(result, reply, definition, near);
+    // Several that go after the same neighbour keep their order.
+    const follows = place.after && place.after.start === previous?.place.after?.start;
+    const after = follows ? result.definitions.find(({ symbol }) => symbol === previous?.symbol) : undefined;
+    const before = new Set(result.definitions.map(({ symbol }) => symbol));
+    result = await insertDefinition(result, after ? { after } : place, reply, definition);
+    const added = result.definitions.find(({ symbol }) => !before.has(symbol));
+    if (!added) continue;
+    previous = { place, symbol: added.symbol };
+    const isHelper =
+      !main.includes(definition) ||
+      (
+        await helpersFor(
+          file,
+          reply,
+          main.filter((other) => other !== definition),
+        )
+      ).includes(definition);
+    const isNamed =
+      near?.split(".").at(-1) === definition.name ||
+      reply.exports.some(({ entries }) => entries.some(({ local }) => local === definition.name));
+    result = await rewritten(
+      result,
+      applyEdits(result.text, exportLikeNeighbours(file, result, added, isNamed || !isHelper)),
+    );
+  }
+  return (await mergeImports(result, reply, taken)).text;
+}
+
+export function addMember(file: Source, container: Definition, reply: Reply, member: Definition): Promise<Source> {
+  return insertDefinition(file, placeInside(file, container, member), reply, member);
+}
+
+function insertDefinition(file: Source, place: Place, reply: Reply, definition: Definition): Promise<Source> {
+  const block = inForm(
+    reply,
+    definition,
+    blockOf(reply, withoutChatter(reply, definition)),
+    formAt(file, place, reply, definition),
+  );
+  return rewritten(file, applyEdits(file.text, insertAt(file, place, block, definition.kind)));
+}
+
+function formAt(file: Source, place: Place, reply: Source, definition: Definition): Form | undefined {
+  if (!isEcmaScript(file.language)) return undefined;
+  const neighbour = definitionAt(file, place.after ?? place.before);
+  if (!neighbour) return place.inside && !definitionAt(file, place.inside)?.titled ? { kind: "member" } : undefined;
+  const [form, given] = [formBeside(file, neighbour, definition.name), formOf(reply, definition)];
+  if (form.kind === "statement" && given?.kind === "assignment") return undefined;
+  // A plain function beside a prototype's methods is one of them only if it acts on an instance.
+  const staysFree = neighbour.owner && given?.kind === "statement" && !/\bthis\b/.test(slice(reply.text, definition));
+  return staysFree && form.kind === "assignment" ? undefined : form;
+}
+
+function definitionAt(file: Source, span: Span | undefined): Definition | undefined {
+  return file.definitions.find(({ start }) => start === span?.start);
+}
+
+/** The reply's definitions, looking inside any class or suite that merely repeats one of the file's. */
+function offeredIn(file: Source, reply: Source, parent: Definition | undefined): Definition[] {
+  return membersOf(reply, parent).flatMap((definition) => {
+    const isExports = definition.prefix === "" && definition.kind === "value";
+    const isRepeated =
+      definition.kind !== "function" && file.definitions.some((other) => pathOf(other) === pathOf(definition));
+    const members = isExports || isRepeated ? offeredIn(file, reply, definition) : [];
+    return members.length > 0 || isExports ? members : [definition];
+  });
+}
+
+/** The definition in the file that this one would collide with. Overloads differ in their parameters. */
+function twinOf(file: Source, reply: Reply, definition: Definition, near: string | undefined): Definition | undefined {
+  const { after, before, inside } = placeFor(file, reply, definition, near);
+  const neighbour = after ?? before;
+  const parameters = ({ text }: Source, { nameAt, body, end }: Definition) =>
+    text.slice(nameAt, body?.start ?? end).replace(/\s/g, "");
+  const overloads = /^(java|c-sharp|cpp)$/.test(file.language) && definition.kind === "function";
+  const isRepeat = (other: Definition) =>
+    other.body &&
+    definition.body &&
+    slice(file.text, other.body).replace(/\s/g, "") === slice(reply.text, definition.body).replace(/\s/g, "");
+  const beside = membersOf(file, definitionAt(file, inside) ?? (neighbour && parentOf(file, neighbour)));
+  return [...matchDefinitions(file.definitions, definition.name), ...beside].find(
+    (other) =>
+      other.name === definition.name &&
+      (beside.includes(other)
+        ? !definition.owner || other.owner === definition.owner
+        : !definition.parent && isRepeat(other)) &&
+      (!overloads || parameters(file, other) === parameters(reply, definition)),
+  );
+}
+
+/** Beside real definitions, plain variables and a `main` or a test are the model's demonstration. */
+function withoutExamples(file: Source, reply: Reply, offered: Definition[]): Definition[] {
+  const isExample = ({ kind, name, parent, head, titled }: Definition) => {
+    if (kind === "value")
+      return !parent && !reply.membersOnly && !/^[A-Z][A-Z\d_]+$/.test(name) && !reply.text.startsWith("export", head);
+    const isTest = titled ? !/^[A-Z]+ \//.test(name) : /^test(?![a-z])/i.test(name);
+    return /^(main|example\w*|demo)$/i.test(name) || (isTest && !isTestFile(file.path) && file.language !== "rust");
+  };
+  const real = offered.filter((definition) => !isExample(definition));
+  const code = offered.filter(({ kind }) => kind !== "value");
+  return real.length > 0 ? real : code.length > 0 ? code : offered;
+}

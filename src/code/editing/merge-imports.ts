@@ -1,0 +1,178 @@
+import type { Definition } from "../definitions.ts";
+import { isComment } from "../formats/source.ts";
+import { isEcmaScript } from "../grammars.ts";
+import type { Binding, Import } from "../names/imports.ts";
+import { resolveModule } from "../names/modules.ts";
+import { childrenOf, withTree } from "../parser.ts";
+import { applyEdits, type Edit, indentAt, insertion, lineStart, mentions, skipSpaceBack, slice } from "../text.ts";
+import { appendItem, endWithComment, removeSpan } from "./layout.ts";
+import { usesWithin } from "./reply.ts";
+import { rewritten, type Source } from "./source.ts";
+
+/** Gives `file` those imports of a reply that the definitions `taken` from it need. */
+export async function mergeImports(file: Source, reply: Source, taken: Definition[]): Promise<Source> {
+  let merged = file;
+  for (const wanted of reply.imports) {
+    if (!wanted.top || wanted.form === "export" || importsItself(file, wanted)) continue;
+    const bindings: Binding[] = [];
+    for (const binding of wanted.bindings) {
+      if (!isBound(merged, binding.local) && (await isNeeded(reply, taken, binding))) bindings.push(binding);
+    }
+    const isPresent = merged.imports.some(({ module }) => module === wanted.module);
+    if (wanted.bindings.length > 0 ? bindings.length === 0 : isPresent || wanted.form === "from") continue;
+    merged = await rewritten(
+      merged,
+      applyEdits(merged.text, await importEdits(merged, reply, { ...wanted, bindings })),
+    );
+  }
+  return merged;
+}
+
+export function isBound({ imports, definitions }: Source, name: string): boolean {
+  return (
+    imports.some(
+      ({ top, form, bindings }) => top && form !== "export" && bindings.some(({ local }) => local === name),
+    ) || definitions.some(({ symbol }) => symbol === name)
+  );
+}
+
+function importsItself({ path }: Source, { module }: Import): boolean {
+  // In a folder, a bare `import json` beside json.py more likely means the library.
+  if (/^\w+$/.test(module) && path.replace(/^src\//, "").includes("/")) return false;
+  return resolveModule(module, path, new Set([path])) === path || /^your_?module$/i.test(module);
+}
+
+async function isNeeded(reply: Source, taken: Definition[], { local }: Binding): Promise<boolean> {
+  // A Rust trait is used without being named, and so are Python's future features.
+  if (
+    (reply.language === "rust" &&
+      /^([A-Z]|self$)/.test(local) &&
+      /^(Read|Write|BufRead|FromStr|\w+Ext|self)$/.test(local)) ||
+    local === "annotations"
+  )
+    return true;
+  const uses = await usesWithin(reply, taken, local.split(".")[0] ?? local);
+  return uses.some(({ role }) => role === "name");
+}
+
+export function isCommonJs({ language, imports, text }: Source): boolean {
+  if (language !== "javascript" || /^(export|import)[ {]/m.test(text)) return false;
+  return imports.length > 0 || /\bmodule\.exports\b|^exports\./m.test(text);
+}
+
+async function importEdits(file: Source, reply: Source, wanted: Import): Promise<Edit[]> {
+  const existing = file.imports.filter(({ top, form }) => top && form !== "export");
+  const isScript = isEcmaScript(file.language);
+  const form = !isScript
+    ? wanted.form
+    : isCommonJs(file) || file.path.endsWith(".cjs")
+      ? "require"
+      : /^(export|import) /m.test(file.text)
+        ? "import"
+        : wanted.form;
+  const isTypeOnly = (source: Source, { start }: Import) => source.text.startsWith("import type ", start);
+  const entries = wanted.bindings
+    .filter(({ listed }) => listed)
+    .map(({ name, local, start }) => {
+      const type = isTypeOnly(reply, wanted) || reply.text.startsWith("type ", start) ? "type " : "";
+      return type + (name === local ? name : `${name}${form === "require" ? ":" : " as"} ${local}`);
+    });
+  const sameModule = existing.find(
+    (other) => other.module === wanted.module && other.bindings.at(-1)?.listed && !isTypeOnly(file, other),
+  );
+  const last = sameModule?.bindings.at(-1);
+  if (last && entries.length > 0 && entries.length === wanted.bindings.length)
+    return appendItem(file.text, last, entries.join(", "));
+
+  let line = slice(reply.text, wanted);
+  if (isScript) line = scriptImport(file, { ...wanted, form }, entries);
+  else if (form === "from") line = `from ${wanted.module} import ${entries.join(", ")}`;
+  else if (file.language === "python") line = `import ${wanted.bindings.map((binding) => slice(reply.text, binding))}`;
+  return [await placeImport(file, existing, { ...wanted, form }, line)];
+}
+
+function scriptImport({ text, imports }: Source, { form, module, bindings }: Import, entries: string[]): string {
+  const [model] = imports;
+  const quote = model ? text.charAt(model.moduleAt - 1) : (/["']/.exec(text)?.[0] ?? '"');
+  const semicolon = (model ? text[model.end - 1] === ";" : /;$/m.test(text)) ? ";" : "";
+  const from = quote + module + quote;
+  const list = entries.length > 0 ? [`{ ${entries.join(", ")} }`] : [];
+  const wholes = bindings.filter(({ listed }) => !listed);
+  const member = ({ name }: Binding) => (name === "*" || name === "default" ? "" : `.${name}`);
+  if (form === "require") {
+    const lines = [
+      ...wholes.map((whole) => `const ${whole.local} = require(${from})${member(whole)}`),
+      ...list.map((names) => `const ${names} = require(${from})`),
+    ];
+    return (lines.join(`${semicolon}\n`) || `require(${from})`) + semicolon;
+  }
+  const clause = ({ name, local }: Binding) =>
+    name === "default"
+      ? local
+      : name === "*"
+        ? `* as ${local}`
+        : `{ ${name === local ? name : `${name} as ${local}`} }`;
+  const clauses = [...wholes.map(clause), ...list].join(", ");
+  return `import ${clauses ? `${clauses} from ` : ""}${from}${semicolon}`;
+}
+
+/** Among the first imports of its own sort, in alphabetical order. */
+async function placeImport(file: Source, existing: Import[], wanted: Import, written: string): Promise<Edit> {
+  const { text, language } = file;
+  const firstCode = file.definitions.find(({ kind }) => kind !== "value")?.start ?? text.length;
+  const leading = existing.filter(({ start, module }) => start < firstCode && module !== "__future__");
+  const sort = ({ module, form }: Import) =>
+    module === "__future__" ? "" : module.startsWith(".") ? "relative" : form;
+  const peers = leading.filter((other) => sort(other) === sort(wanted));
+  const run = peers.filter(({ start }) => !text.slice(peers[0]?.end, start).includes("\n\n"));
+  const next =
+    run.length > 0
+      ? run.find(({ module }) => module > wanted.module)
+      : sort(wanted) === "relative"
+        ? undefined
+        : leading[0];
+  const anchor = next ?? run.at(-1) ?? leading.at(-1);
+  if (!anchor) {
+    const at = await endOfPreamble(file);
+    const line = language === "go" ? `import ${written}` : written;
+    if (at > 0) return insertion(at, `\n\n${line}`);
+    return insertion(0, line + (language === "python" && /^(def|class|async|@)/.test(text) ? "\n\n\n" : "\n\n"));
+  }
+  const margin = lineStart(text, anchor.start);
+  const line = (language === "go" ? text.slice(margin, anchor.start) : indentAt(text, margin)) + written;
+  return next ? insertion(margin, `${line}\n`) : insertion(endWithComment(text, anchor.end), `\n${line}`);
+}
+
+const PREAMBLE =
+  /^(hash_bang_line|php_tag|package_\w+|declare_statement|inner_attribute_item|future_import_statement)$/;
+
+/** The end of what must come before any import: a shebang, a notice, a docstring, a package clause. */
+function endOfPreamble({ language, text, definitions }: Source): Promise<number> {
+  return withTree(language, text, (root) => {
+    let end = 0;
+    for (const node of childrenOf(root)) {
+      const opens =
+        isComment(node) || PREAMBLE.test(node.type) || /^(r?["']|namespace [\w\\]+;|#pragma once)/.test(node.text);
+      if (!opens || node.startIndex >= (definitions[0]?.start ?? text.length)) break;
+      end = skipSpaceBack(text, node.endIndex);
+    }
+    return end;
+  });
+}
+
+/** Go does not compile with an unused import, so one whose last use was edited away goes too. */
+export function withoutOrphanedImports(before: Source, after: Source): string {
+  if (after.language !== "go") return after.text;
+  const isUsed = ({ text, imports }: Source, name: string) => {
+    const code = text.slice(imports.at(-1)?.end);
+    return code.includes(`${name}.`) && mentions(code, name);
+  };
+  const orphans = after.imports.filter(
+    ({ bindings: [only] }) => only && isUsed(before, only.local) && !isUsed(after, only.local),
+  );
+  return orphans.reduceRight(
+    (text, { start, end }) =>
+      applyEdits(text, [removeSpan(text, { start: text.endsWith("import ", start) ? start - 7 : start, end })]),
+    after.text,
+  );
+}

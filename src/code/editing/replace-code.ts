@@ -1,0 +1,176 @@
+import { Refusal } from "../../core/errors.ts";
+import { type Definition, pickDefinition } from "../definitions.ts";
+import { faultsIn } from "../syntax-errors.ts";
+import { applyEdits, contains, indentAt, mentions, type Span, slice } from "../text.ts";
+import { addMember } from "./add-code.ts";
+import { helpersFor } from "./helpers.ts";
+import { type Block, blockOf, inPlaceOf, plainBlock, reworded } from "./indent.ts";
+import { keepTrimmings } from "./keep.ts";
+import { insertAt } from "./layout.ts";
+import { mergeImports, withoutOrphanedImports } from "./merge-imports.ts";
+import { type Reply, readReply, refuseFault, unfenced, usesWithin, withoutChatter } from "./reply.ts";
+import { formBeside, formOf, inForm } from "./script-forms.ts";
+import { membersOf, outermost, parentOf, pathOf, rewritten, type Source } from "./source.ts";
+
+export async function replaceCode(file: Source, target: Definition, answer: string): Promise<string> {
+  const reply = await readReply(file, answer, indentAt(file.text, target.start));
+  const chosen = reply.fault ? undefined : (namesake(file, target, reply) ?? renamed(file, target, reply));
+  const members = reply.fault ? [] : partialMembers(file, target, reply, chosen);
+  if (!chosen && members.length === 0) {
+    const literal = await replaceLiterally(file, target, unfenced(answer));
+    if (literal !== undefined) return literal;
+    refuseFault(reply);
+    throw new Refusal(
+      `The reply holds no definition of ${target.name}. Send the whole of ${target.name}, from its first line.`,
+    );
+  }
+  const taken = members.length > 0 || !chosen ? members : [chosen];
+  const helpers = await helpersFor(file, reply, taken);
+  let result = await withHelpers(file, target, reply, taken, helpers);
+  if (members.length > 0) result = await mergeMembers(result, target.symbol, reply, members);
+  else if (chosen) result = await replaceWith(result, target.symbol, reply, chosen);
+  return withoutOrphanedImports(file, await mergeImports(result, reply, [...taken, ...helpers]));
+}
+
+function squeezed({ text }: Source, span: Span): string {
+  return slice(text, span).replace(/\s+/g, "");
+}
+
+/** Of several namesakes, such as overloads or a "before" and an "after", the last of the likeliest. */
+function namesake(file: Source, target: Definition, reply: Source): Definition | undefined {
+  const header = (source: Source, { head, body, end }: Definition) =>
+    squeezed(source, { start: head, end: body?.start ?? end });
+  const code = (source: Source, { head, end }: Definition) => squeezed(source, { start: head, end });
+  const existing = file.definitions.filter(({ name }) => name === target.name);
+  const fits = reply.definitions.filter((offered) => {
+    if (offered.name !== target.name) return false;
+    const isAnother = existing.some((other) => pathOf(other) === pathOf(offered)) && pathOf(offered) !== pathOf(target);
+    return (
+      !(isAnother && (offered.parent ?? offered.owner)) &&
+      !(target.kind === "class" && offered.kind === "function" && reply.language !== "javascript")
+    );
+  });
+  const score = (offered: Definition) =>
+    (offered.kind === target.kind ? 8 : 0) +
+    (fits.some((outer) => outer !== offered && outer.kind === offered.kind && contains(outer, offered)) ? 0 : 16) +
+    (existing.some((other) => code(file, other) === code(reply, offered)) ? 0 : 4) +
+    (existing.length > 1 && header(reply, offered) === header(file, target) ? 2 : 0) +
+    (pathOf(offered) === pathOf(target) ? 1 : 0);
+  return fits.sort((a, b) => score(a) - score(b)).at(-1);
+}
+
+/** A single new definition of the same kind is a rename, unless it merely uses the old one, as a test would. */
+function renamed(file: Source, target: Definition, reply: Source): Definition | undefined {
+  const known = new Set(file.definitions.map(({ name }) => name));
+  const [only, ...others] = reply.definitions.filter(
+    ({ name, kind, parent }) =>
+      !known.has(name) &&
+      (parent === undefined || parent === target.parent) &&
+      (kind !== "value" || target.kind === "value"),
+  );
+  if (!only || others.length > 0 || only.kind !== target.kind || only.titled !== target.titled) return undefined;
+  const calls = ({ text }: Source, { body, name }: Definition) =>
+    body !== undefined &&
+    name !== "" &&
+    mentions(slice(text, body), target.name) &&
+    slice(text, body).includes(`${target.name}(`);
+  return calls(reply, only) && !calls(file, target) ? undefined : only;
+}
+
+/** Asked for a class, a model often sends only the members that it changed. The rest must not be lost. */
+function partialMembers(file: Source, target: Definition, reply: Reply, chosen: Definition | undefined): Definition[] {
+  if (target.kind !== "class") return [];
+  const offered = membersOf(reply, chosen);
+  const existing = membersOf(file, target);
+  const isOffered = ({ name }: Definition) => offered.some((member) => member.name === name);
+  if (!chosen) {
+    const areMembers = reply.membersOnly || existing.some(isOffered) || /\b(self|this)\b/.test(reply.text);
+    return areMembers
+      ? offered.filter(
+          ({ kind, name }) => kind === "function" || reply.membersOnly || existing.some((old) => old.name === name),
+        )
+      : [];
+  }
+  const methods = existing.filter(({ kind }) => kind === "function");
+  const missing = methods.filter((method) => !isOffered(method)).length;
+  const admitsGaps = /^\s*(#|\/\/|\/\*).*(\.\.\.|\b(rest of|unchanged|existing|other methods))/im.test(
+    slice(reply.text, chosen),
+  );
+  return missing > 0 && (admitsGaps || missing >= methods.length / 2) ? offered : [];
+}
+
+async function mergeMembers(file: Source, symbol: string, reply: Reply, members: Definition[]): Promise<Source> {
+  let result = file;
+  for (const member of members) {
+    const container = pickDefinition(result.definitions, symbol, file.path);
+    const namesakes = membersOf(result, container).filter(({ name }) => name === member.name);
+    const header = (source: Source, { nameAt = 0, body, end }: Definition) =>
+      squeezed(source, { start: nameAt, end: body?.start ?? end });
+    const old = namesakes.find((other) => header(result, other) === header(reply, member)) ?? namesakes[0];
+    result = old
+      ? await replaceWith(result, old.symbol, reply, member)
+      : await addMember(result, container, reply, member);
+  }
+  return result;
+}
+
+async function replaceWith(file: Source, symbol: string, reply: Source, offered: Definition): Promise<Source> {
+  const target = pickDefinition(file.definitions, symbol, file.path);
+  const repeatsDoc = offered.doc && target.doc && squeezed(reply, offered.doc) === squeezed(file, target.doc);
+  const chosen = repeatsDoc ? offered : withoutChatter(reply, offered);
+  let block = inForm(reply, chosen, blockOf(reply, chosen), formOf(file, target));
+  if (target.grouped)
+    block = reworded(blockOf(reply, { start: chosen.nameAt ?? chosen.head, end: chosen.end }), (code) =>
+      code.replace(/;$/, ""),
+    );
+  const spliced = await splice(file, target, block);
+  return rewritten(
+    file,
+    spliced.fresh ? keepTrimmings(file, target, spliced.source, spliced.fresh) : spliced.source.text,
+  );
+}
+
+async function splice(file: Source, span: Span, block: Block) {
+  const text = inPlaceOf(file, span, block);
+  const source = await rewritten(file, applyEdits(file.text, [{ ...span, text }]));
+  const end = span.start + text.length;
+  return { source, end, fresh: source.definitions.find(({ head }) => head >= span.start && head < end) };
+}
+
+/** For what parses only in its place, such as one of a group of constants, a macro-laden function or a bare value. */
+async function replaceLiterally(file: Source, target: Definition, code: string): Promise<string | undefined> {
+  const allowed = (await faultsIn(file.language, file.text))?.length ?? 0;
+  const parses = async ({ text }: Source) => ((await faultsIn(file.language, text))?.length ?? 0) <= allowed;
+  const { source, fresh, end } = await splice(file, target, plainBlock(code));
+  if (fresh?.name === target.name && fresh.end === end && (await parses(source)))
+    return keepTrimmings(file, target, source, fresh);
+  if (target.kind !== "value" || !target.body || !/^\s*([-\d"'[{(]|(true|false|null|none|nil)\s*$)/i.test(code))
+    return undefined;
+  const valued = await splice(file, target.body, plainBlock(code.replace(/;\s*$/, "")));
+  return (await parses(valued.source)) ? valued.source.text : undefined;
+}
+
+/** A helper method goes after the target; any other helper goes above, where every language can see it. */
+async function withHelpers(
+  file: Source,
+  target: Definition,
+  reply: Reply,
+  taken: Definition[],
+  helpers: Definition[],
+): Promise<Source> {
+  const inClass = parentOf(file, target)?.kind === "class" || target.listed;
+  const edits = [];
+  for (const helper of helpers) {
+    const uses = await usesWithin(reply, [...taken, ...helpers], helper.name);
+    const needsReceiver = /^(python|rust|php|javascript|typescript|tsx)$/.test(file.language);
+    const isSibling =
+      helper.parent === taken[0]?.parent && (!needsReceiver || uses.some(({ role }) => role === "member"));
+    const isMethod = inClass && isSibling;
+    const anchor = isMethod || parentOf(file, target)?.kind === "function" ? target : outermost(file, target);
+    const form = isMethod ? formBeside(file, target, helper.name) : undefined;
+    const block = inForm(reply, helper, blockOf(reply, withoutChatter(reply, helper)), form);
+    const goesAfter = isMethod && helper.kind === "function" && !target.listed;
+    edits.push(...insertAt(file, goesAfter ? { after: anchor } : { before: anchor }, block, helper.kind));
+  }
+  return edits.length > 0 ? rewritten(file, applyEdits(file.text, edits)) : file;
+}

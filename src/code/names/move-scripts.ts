@@ -1,0 +1,57 @@
+import { posix } from "node:path";
+import { descendantsOf, fieldOf, type Node } from "../parser.ts";
+import type { Edit } from "../text.ts";
+import { isAlias, resolveModule, SCRIPT_ENDING } from "./modules.ts";
+
+export interface Move {
+  from: string;
+  to: string;
+  /** Every path in the project before the move. */
+  paths: ReadonlySet<string>;
+}
+
+const LOADER = /^(import|require(\.resolve)?|URL|(jest|vi)\.\w*([mM]ock|Actual))$/;
+
+/** Edits to the module names in a JavaScript or TypeScript file, which may be the moved one. */
+export function scriptMoveEdits(move: Move, path: string, root: Node): Edit[] {
+  const moved = (file: string) => (file === move.from ? move.to : file);
+  return descendantsOf(root, ["string"]).flatMap((node) => {
+    const module = node.text.slice(1, -1);
+    if (!/^[.@~]/.test(module) || !namesModule(node)) return [];
+    const unresolved =
+      path === move.from && module.startsWith(".") ? posix.join(posix.dirname(path), module) : undefined;
+    const target = resolveModule(module, path, move.paths) ?? unresolved;
+    if (!target || (target !== move.from && (path !== move.from || isAlias(module)))) return [];
+    return {
+      start: node.startIndex + 1,
+      end: node.endIndex - 1,
+      text: respelled(module, target, moved(target), moved(path)),
+    };
+  });
+}
+
+function namesModule({ parent }: Node): boolean {
+  if (parent?.type !== "arguments")
+    return /^(import_statement|export_statement|import_require_clause)$/.test(parent?.type ?? "");
+  return LOADER.test(fieldOf(parent.parent, "function", "constructor")?.text ?? "");
+}
+
+/** Names the file's new place in the manner in which `module` named its old one. */
+function respelled(module: string, was: string, now: string, importer: string): string {
+  const written = posix.basename(module);
+  const { name, base } = posix.parse(was.replace(/\.d\.ts$/, ".ts"));
+  const bare = (path: string) => path.replace(SCRIPT_ENDING, "").replace(/\.(json|vue)$/, "");
+  let spell = (path: string) => bare(path).replace(/(^|\/)index$/, "") || ".";
+  if (written === base || written === posix.basename(was)) spell = (path) => path;
+  else if (written === name) spell = name === "index" ? bare : spell;
+  else if (bare(written) === name) spell = (path) => path.replace(/\.([cm]?)tsx?$/, ".$1js");
+
+  const aliasRoot = isAlias(module) ? was.slice(0, was.lastIndexOf(bare(module.slice(2)))) : undefined;
+  if (aliasRoot !== undefined && now.startsWith(aliasRoot))
+    return module.slice(0, 2) + spell(now.slice(aliasRoot.length));
+  return dotted(spell(posix.relative(`/${posix.dirname(importer)}`, `/${now}`)));
+}
+
+function dotted(path: string): string {
+  return /^\.\.?(\/|$)/.test(path) ? path : `./${path}`;
+}

@@ -1,0 +1,112 @@
+import type { Definition } from "../definitions.ts";
+import { contains, escapeRegExp, mentions } from "../text.ts";
+import { cannotTell, type Holder, type Renaming } from "./rename-free.ts";
+import type { Use } from "./uses.ts";
+
+const IMPLICIT_RECEIVER = /^(java|c-sharp|cpp|ruby)$/;
+const OWN_RECEIVER = /^(\$?this|[sS]elf|cls|static|super(\(\))?|base|parent)$/;
+const LIBRARY_METHOD =
+  /^(append|extend|items|update|remove|insert|count|index|copy|read|write|close|open|format|strip|len|run|put|log|send)$/i;
+
+/** The name of the type that a definition is a member of. */
+export function ownerOf({ definitions }: Pick<Holder, "definitions">, member: Definition): string | undefined {
+  const parent = definitions.find(({ symbol }) => symbol === member.parent);
+  if (!parent || member.owner) return member.owner;
+  return parent.kind === "class" || member.listed ? (parent.prefix ?? parent.name) || undefined : undefined;
+}
+
+/** The uses in `holder` of a method or field. With no types to go by, a receiver is judged by how it was declared. */
+export function memberUses(renaming: Renaming, holder: Holder): Use[] {
+  const { target, holders } = renaming;
+  const family = familyOf(renaming);
+  const namesakes = (other: Holder) =>
+    other.definitions.filter((member) => member.name === target.name && ownerOf(other, member));
+  const isKin = (other: Holder, member: Definition) => family.includes(ownerOf(other, member) ?? "");
+  const rivals = holders.flatMap((other) =>
+    namesakes(other).flatMap((member) =>
+      isKin(other, member) ? [] : { holder: other, type: ownerOf(other, member) ?? "" },
+    ),
+  );
+  const enclosingType = (use: Use) => {
+    const around = holder.definitions.findLast(
+      (outer) => contains(outer, use) && (outer.kind === "class" || ownerOf(holder, outer)),
+    );
+    return (around?.kind === "class" ? (around.prefix ?? around.name) : around && ownerOf(holder, around)) ?? "";
+  };
+  const isBuiltIn =
+    LIBRARY_METHOD.test(target.name) ||
+    [[], "", new Map(), new Set(), Promise.prototype].some((value) => target.name in Object(value));
+
+  return holder.uses.filter((use) => {
+    const declared = holder.definitions.find(({ nameAt }) => nameAt === use.start);
+    if (declared) return isKin(holder, declared);
+    if (use.role === "label")
+      return (
+        /^\s*\(/.test(holder.text.slice(use.end, use.end + 2)) &&
+        holder.definitions.some((outer) => contains(outer, use) && family.includes(outer.name))
+      );
+    if (use.role === "name") {
+      const isOwnVariable =
+        use.scope &&
+        holder.definitions.some((outer) => outer.kind === "function" && use.scope && contains(outer, use.scope));
+      const isDecorator = holder.text[use.start - 1] === "@";
+      return (
+        (IMPLICIT_RECEIVER.test(holder.language) || isDecorator) &&
+        !isOwnVariable &&
+        family.includes(enclosingType(use))
+      );
+    }
+    if (use.role !== "member") return false;
+    const receiver = use.receiver ?? "";
+    if (OWN_RECEIVER.test(receiver)) return family.includes(enclosingType(use));
+    const evidence = (types: string[]) =>
+      Math.max(-1, ...types.map((type) => declaredAs(holder.text.slice(0, use.start), receiver, type)));
+    const [ours, theirs] = [evidence(family), evidence(rivals.map(({ type }) => type))];
+    if (ours !== theirs) return ours > theirs;
+    const isModule = holder.imports.some(({ bindings }) =>
+      bindings.some(({ local, name }) => local === receiver && name === "*"),
+    );
+    if (isModule || isBuiltIn) return false;
+    if (rivals[0]) throw cannotTell(renaming, rivals[0].holder, holder);
+    return true;
+  });
+}
+
+/** The target's type, with those that it extends or implements and those that extend them. */
+function familyOf({ target, home, holders }: Renaming): string[] {
+  const types = holders.flatMap(({ definitions, text }) =>
+    definitions
+      .filter(({ kind }) => kind === "class" || kind === "type")
+      .map(({ name, prefix, head, body, end }) => ({
+        name: prefix || name,
+        header: text.slice(head, body?.start ?? end).replace(/(?<=\n)\s*#.*/g, ""),
+      })),
+  );
+  const family = [ownerOf(home, target) ?? ""];
+  for (const member of family) {
+    const declares = (name: string) =>
+      holders.some(({ definitions, text }) =>
+        definitions.some((type) => type.name === name && mentions(text.slice(type.start, type.end), target.name)),
+      );
+    const related = types.filter(
+      ({ name, header }) =>
+        mentions(header, member) ||
+        (types.some((own) => own.name === member && mentions(own.header, name)) && declares(name)),
+    );
+    for (const { name } of related) if (!family.includes(name)) family.push(name);
+  }
+  return family;
+}
+
+/** The last offset in `before` that shows `receiver` to be of this type, or -1. */
+function declaredAs(before: string, receiver: string, type: string): number {
+  const name = escapeRegExp(type);
+  if (new RegExp(`(^|[^\\w$])${name}(\\.prototype|\\.new|(::\\w+)?\\(.*\\)\\)?)?$`, "s").test(receiver))
+    return before.length;
+  const variable = `(?<![\\w$])${escapeRegExp(/[\w$]*$/.exec(receiver)?.[0] || receiver)}`;
+  const declaration = new RegExp(
+    `${variable}(\\s*(:=|[:=])\\s*| )[&*]?(mut |new |New)?(\\w+\\.)?${name}\\b|\\b${name}[&*]? [&*]?${variable}\\b`,
+    "g",
+  );
+  return [...before.matchAll(declaration)].at(-1)?.index ?? -1;
+}

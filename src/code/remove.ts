@@ -1,0 +1,110 @@
+import type { TextFile } from "../core/change.ts";
+import { type Definition, pickDefinition } from "./definitions.ts";
+import { editEmbedded } from "./editing/embedded.ts";
+import { unexport } from "./editing/export-edits.ts";
+import { removeItem, removeSpan } from "./editing/layout.ts";
+import { withoutOrphanedImports } from "./editing/merge-imports.ts";
+import { membersOf, parentOf, readSource, rewritten, type Source } from "./editing/source.ts";
+import { endWithSubsections } from "./formats/prose.ts";
+import { isEcmaScript } from "./grammars.ts";
+import { languageOf } from "./language.ts";
+import { isAlias, resolveModule } from "./names/modules.ts";
+import { usesOf } from "./names/uses.ts";
+import { withTree } from "./parser.ts";
+import { faultsIn } from "./syntax-errors.ts";
+import { applyEdits, contains, type Edit, type Span, skipSpace, skipSpaceBack } from "./text.ts";
+
+/** The file's text without a definition, its doc comment and decorators, and its entries in lists of exports. */
+export async function removeDefinition(file: TextFile, symbol: string): Promise<string> {
+  const source = await readSource(file);
+  const target = pickDefinition(source.definitions, symbol, file.path);
+  return (await editEmbedded(source, target, remove)) ?? remove(source, target);
+}
+
+async function remove(file: Source, target: Definition): Promise<string> {
+  const result = await rewritten(file, applyEdits(file.text, await removal(file, target)));
+  const isGone = !target.parent && !result.definitions.some(({ symbol }) => symbol === target.name);
+  return withoutOrphanedImports(file, isGone ? await unexported(result, target.name) : result);
+}
+
+async function removal(file: Source, target: Definition): Promise<Edit[]> {
+  const { text, language } = file;
+  if (languageOf(file.path)?.kind === "docs") {
+    return [removeSpan(text, { start: target.start, end: endWithSubsections(language, text, target.start) })];
+  }
+  const parent = parentOf(file, target);
+  if (
+    language === "json" &&
+    membersOf(file, parent).length === 1 &&
+    text[skipSpaceBack(text, target.start) - 1] === "{"
+  ) {
+    const end = skipSpace(text, target.end);
+    if (text[end] === "}") return [{ start: skipSpaceBack(text, target.start), end, text: "" }];
+  }
+  return target.listed || (target.grouped && language !== "go")
+    ? removeItem(text, target)
+    : removeStatement(file, target);
+}
+
+/** A Python block cannot be left empty. */
+async function removeStatement({ text, language }: Source, span: Span): Promise<Edit[]> {
+  const edits = [removeSpan(text, span)];
+  if (language !== "python") return edits;
+  const count = async (code: string) => (await faultsIn(language, code))?.length ?? 0;
+  return (await count(applyEdits(text, edits))) > (await count(text))
+    ? [{ start: span.start, end: span.end, text: "pass" }]
+    : edits;
+}
+
+async function unexported(file: Source, name: string): Promise<Source> {
+  const edits = unexport(file, name);
+  return edits.length > 0 ? unexported(await rewritten(file, applyEdits(file.text, edits)), name) : file;
+}
+
+/**
+ * The file's text without its imports and re-exports of `name`; unchanged if its code still uses the name.
+ * Given the path `from` that defined it, a namesake from another module is left alone.
+ */
+export async function removeImportsOf(name: string, file: TextFile, from?: string): Promise<string> {
+  const source = await readSource(file);
+  const { text, language } = source;
+  if (language !== "python" && !isEcmaScript(language)) return text;
+  for (const statement of source.imports) {
+    const binding = statement.bindings.find((other) => other.name === name);
+    if (!binding || !mayComeFrom(statement.module, file.path, from)) continue;
+    const declarations = [
+      ...source.imports,
+      ...source.exports.flatMap((list): Span[] => (list.brackets ? list.entries : [list])),
+    ];
+    const uses = await withTree(language, text, (root) => usesOf(binding.local, language, root, text));
+    const isUsed = uses.some(
+      (use) => use.role === "name" && !use.scope && !declarations.some((span) => contains(span, use)),
+    );
+    if (isUsed && statement.form !== "export") continue;
+
+    const listed = statement.bindings.filter((other) => other.listed);
+    let edits = removeItem(text, binding);
+    if (statement.bindings.length === 1) edits = await removeStatement(source, statement);
+    else if (listed.length === 1)
+      edits = [{ start: text.lastIndexOf(",", binding.start), end: text.indexOf("}", binding.end) + 1, text: "" }];
+    const result = await rewritten(source, applyEdits(text, edits));
+    return removeImportsOf(name, statement.form === "export" ? result : await unexported(result, binding.local), from);
+  }
+  return text;
+}
+
+/** Whether a module is that file, or a package above it that may pass its names on. */
+function mayComeFrom(module: string, importer: string, from: string | undefined): boolean {
+  if (from === undefined) return importer.endsWith(".py") || module.startsWith(".") || isAlias(module);
+  const folders = from.split("/").map((_, index, parts) =>
+    parts
+      .slice(0, index)
+      .map((part) => `${part}/`)
+      .join(""),
+  );
+  const indexes = folders.flatMap((folder) => ["__init__.py", "index.js", "index.ts"].map((index) => folder + index));
+  return (
+    resolveModule(module, importer, new Set([from])) !== undefined ||
+    indexes.some((index) => resolveModule(module, importer, new Set([index])))
+  );
+}

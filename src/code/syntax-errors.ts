@@ -1,0 +1,111 @@
+import type { TextFile } from "../core/change.ts";
+import { isComment } from "./formats/source.ts";
+import { grammarOf } from "./grammars.ts";
+import { languageOf } from "./language.ts";
+import { childrenOf, descendantsOf, type Node, withTree } from "./parser.ts";
+import { indentAt, lineEnd, lineFinder, slice, startsLine } from "./text.ts";
+
+export interface Fault {
+  at: number;
+  message: string;
+}
+
+/** Undefined when there is no parser for this kind of file. */
+export async function syntaxErrors(file: TextFile): Promise<{ line: number; message: string }[] | undefined> {
+  const faults = await faultsIn(languageOf(file.path)?.name, file.text);
+  const lineAt = lineFinder(file.text);
+  return faults?.map(({ at, message }) => ({ line: lineAt(at), message }));
+}
+
+export async function faultsIn(language: string | undefined, text: string): Promise<Fault[] | undefined> {
+  if (language === "json") return jsonFaults(text);
+  if (language === "yaml") return yamlFaults(text);
+  if (language === "toml") return tomlFaults(text);
+  if (language === "vue") return embeddedFaults(text);
+  if (!language || (language !== "css" && !grammarOf(language))) return undefined;
+  return withTree(language, text, (root) => faultsOfTree(language, root, text));
+}
+
+/** In a `fragment`, definitions may be indented. */
+export function faultsOfTree(language: string, root: Node, text: string, fragment = false): Fault[] {
+  const faults: Fault[] = [];
+  const pending = root.hasError ? [root] : [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const at = node.startIndex;
+    const broken = node.children.filter((child) => child !== null).filter((child) => child.hasError);
+    if (node.isMissing) faults.push({ at, message: `missing ${node.type}` });
+    else if (node.isError || broken.length === 0) {
+      faults.push({ at, message: `cannot parse: ${text.slice(at, Math.min(lineEnd(text, at), at + 60))}` });
+    } else for (const child of broken) pending.push(child);
+  }
+  if (language === "python" && faults.length === 0) return pythonFaults(root, text, fragment);
+  return faults.sort((a, b) => a.at - b.at);
+}
+
+/** Python's grammar recovers from wrong indentation without marking an error. */
+function pythonFaults(root: Node, text: string, fragment: boolean): Fault[] {
+  const faults: Fault[] = [];
+  for (const block of [root, ...descendantsOf(root, ["block"])]) {
+    const statements = childrenOf(block).filter((node) => !isComment(node) && node.type !== "line_continuation");
+    const isModule = block === root;
+    if (!isModule && statements.length === 0)
+      faults.push({ at: block.startIndex, message: "expected an indented block" });
+    let expected = isModule ? "" : indentAt(text, statements[0]?.startIndex ?? 0);
+    for (const { startIndex: at, type } of statements) {
+      const indent = startsLine(text, at) ? indentAt(text, at) : expected;
+      if (isModule && fragment && (at === statements[0]?.startIndex || !indent || type.endsWith("definition")))
+        expected = indent;
+      if (indent !== expected) faults.push({ at, message: "unexpected indentation" });
+      else if (isModule && type === "return_statement") faults.push({ at, message: "return outside a function" });
+    }
+  }
+  return faults.sort((a, b) => a.at - b.at);
+}
+
+async function jsonFaults(text: string): Promise<Fault[]> {
+  const { printParseErrorCode, stripComments, visit } = await import("jsonc-parser");
+  const faults: Fault[] = [];
+  // Comments show that the file's reader takes JSONC, which also allows a comma after the last item.
+  const allowTrailingComma = stripComments(text) !== text;
+  const onError = (code: number, at: number) => {
+    faults.push({
+      at,
+      message: printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase(),
+    });
+  };
+  visit(text, { onError }, { allowTrailingComma, allowEmptyContent: true });
+  return faults;
+}
+
+async function yamlFaults(text: string): Promise<Fault[]> {
+  const { parseAllDocuments } = await import("yaml");
+  return parseAllDocuments(text, { prettyErrors: false }).flatMap(({ errors }) =>
+    errors.map(({ pos, message }) => ({ at: pos[0], message })),
+  );
+}
+
+async function tomlFaults(text: string): Promise<Fault[]> {
+  const { parse, TomlError } = await import("smol-toml");
+  try {
+    parse(text, { integersAsBigInt: "asNeeded" });
+    return [];
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const at = text.split("\n", error.line).join("\n").length;
+    return [{ at, message: error.message.slice(0, lineEnd(error.message, 0)) }];
+  }
+}
+
+async function embeddedFaults(text: string): Promise<Fault[]> {
+  const { elementsOf } = await import("./formats/html.ts");
+  const faults: Fault[] = [];
+  for (const { language, content, tag, attributes } of elementsOf(text)) {
+    if (tag === "style" && attributes.lang) continue;
+    for (const { at, message } of (await faultsIn(language, slice(text, content))) ?? []) {
+      faults.push({ at: at + content.start, message });
+    }
+  }
+  return faults;
+}
