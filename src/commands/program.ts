@@ -6,6 +6,7 @@ import { exitCodes } from "../core/result.ts";
 import { addCompletion } from "./completion.ts";
 import { addConfig } from "./config.ts";
 import { Unconfirmed } from "./confirm.ts";
+import { addDiff } from "./diff.ts";
 import { addHelp, helpLayout, unknownCommand } from "./help.ts";
 import { addHistory } from "./history.ts";
 import type { AddCommand, Host } from "./host.ts";
@@ -20,12 +21,15 @@ import { addPermissions } from "./permissions.ts";
 import { addSearch } from "./search.ts";
 import { addSession } from "./session.ts";
 import { addSkills } from "./skills.ts";
+import { addUndo } from "./undo.ts";
 
 /** In the order that help lists them. */
 const commands: AddCommand[] = [
   addModel,
   addMode,
   addConfig,
+  addUndo,
+  addDiff,
   addOutput,
   addJobs,
   addPermissions,
