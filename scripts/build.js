@@ -35,7 +35,7 @@ await build({
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   absWorkingDir: checkout,
   banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url),__filename=import.meta.url;',
   },
   logLevel: "warning",
 });

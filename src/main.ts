@@ -6,5 +6,5 @@ const args = process.argv.slice(2);
 if (args.length === 1 && args[0] === "--version") console.log(version);
 else {
   const { runCommandLine } = await import("./commands/command-line.ts");
-  await runCommandLine(args, () => Promise.reject(new Error("The assistant is not wired in yet.")));
+  await runCommandLine(args, async () => (await import("./wiring.ts")).createAssistant);
 }

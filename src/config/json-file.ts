@@ -15,12 +15,12 @@ export function readJsonFile(path: string): JsonObject {
  * Holds a lock, so that two instances do not lose each other's changes.
  */
 export async function updateJsonFile(path: string, change: (current: JsonObject) => JsonObject): Promise<void> {
-  const [{ lock }, { default: writeAtomically }] = await Promise.all([
+  const [{ default: lockfile }, { default: writeAtomically }] = await Promise.all([
     import("proper-lockfile"),
     import("write-file-atomic"),
   ]);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const release = await lock(path, {
+  const release = await lockfile.lock(path, {
     realpath: false,
     stale: 5000,
     retries: { retries: 200, maxTimeout: 50, minTimeout: 5 },

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Effect } from "./effect.ts";
+import type { Place } from "./event.ts";
 
 export interface ToolResult {
   ok: boolean;
@@ -9,6 +10,12 @@ export interface ToolResult {
   summary: string;
   /** It failed for want of a permission, and this would do it again with more. */
   wider?: Action;
+  /** The output is the code at these places. It fits its budget already and must arrive unaltered. */
+  places?: Place[];
+  /** Where an old name or path is still mentioned after a rename, move or removal. */
+  left?: { path: string; line: number }[];
+  /** Takes back the files that it wrote. */
+  revert?(): Promise<void>;
 }
 
 /** A call that is worked out in full but has done nothing yet. */

@@ -1,0 +1,81 @@
+import { intentOf } from "../../context/intent.ts";
+import { problem, prompts, say } from "../../context/prompts.ts";
+import type { Message } from "../../core/message.ts";
+import type { Tool } from "../../core/tool.ts";
+import type { Task } from "../context.ts";
+import { stepFrom, stepsIn } from "../plan-text.ts";
+import { type Caller, type Move, needsCode, type Turn } from "./caller.ts";
+import { choicesFor } from "./choices.ts";
+import { writeCode } from "./code-request.ts";
+import { isRecord, jsonAt } from "./json-in-text.ts";
+
+const validPick = '{"action":"read","path":"src/app.py"}';
+
+/** The model picks a tool in JSON under a schema, and writes code in a second reply, in a plain fence. */
+export function guidedCaller(tools: readonly Tool[], rulesets: string): Caller {
+  const examples = prompts.example.flatMap(({ user, assistant }): Message[] => [
+    { role: "user", content: user },
+    { role: "assistant", content: assistant },
+  ]);
+  return {
+    tools,
+    prefix: [{ role: "system", content: `${prompts.system.guided}\n${rulesets}` }, ...examples],
+    instruct: (task, what, step) =>
+      step ? undefined : say("open_step", { what, actions: choicesFor(task, tools, false).names }),
+    resultMessage: (_call, content) => ({ role: "user", content }),
+
+    async next(task, turn) {
+      if (turn.step) return writeCode(task, turn.step, turn);
+      const isQuestion = !task.plan && intentOf(task.request) === "question";
+      // A small model that is offered a look around takes it for ever.
+      if (isQuestion && task.model.traits.small) return answer(task);
+      return pick(task, tools, turn);
+    },
+  };
+}
+
+async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Move> {
+  const { schema } = choicesFor(task, tools, turn.planning);
+  const reply = await task.dialogue.ask({ kind: "call", schema, draw: turn.draw });
+  task.conversation.add({
+    role: "assistant",
+    content: reply.ending === "stop" ? reply.text : reply.text.slice(0, 200),
+  });
+  if (reply.ending !== "stop")
+    return { kind: "problem", text: problem(reply.ending === "length" ? "cut_off" : "looped") };
+
+  // Some servers ignore the schema, so the reply may be fenced JSON, a numbered list or plain words.
+  const start = reply.text.search(/(?<=^\s*|```\w*\s*)[{[]/m);
+  const json = start < 0 ? undefined : jsonAt(reply.text, start);
+  const picked = json?.closed ? json.value : undefined;
+  if (!json && reply.text.trim()) {
+    const isPlan = turn.planning && intentOf(task.request) === "change" && stepsIn(reply.text).length > 0;
+    return isPlan ? callOf("plan", { steps: stepsIn(reply.text) }) : { kind: "words", text: reply.text };
+  }
+  if (Array.isArray(picked)) return callOf("plan", { steps: picked });
+  if (!isRecord(picked)) return { kind: "problem", text: problem("not_json", { example: validPick }) };
+  if ("steps" in picked) return callOf("plan", picked);
+  if (typeof picked.name === "string" && isRecord(picked.arguments)) return callOf(picked.name, picked.arguments);
+
+  const { action, ...args } = picked;
+  if (typeof action !== "string") return { kind: "problem", text: problem("not_json", { example: validPick }) };
+  if (action === "answer") return answer(task);
+  if (action === "ask") return { kind: "words", text: String(args.question).replace(/\W*$/, "?") };
+  if (action === "done") return { kind: "words", text: "" };
+  const step = stepFrom(picked);
+  if (step && turn.planning) return callOf("plan", { steps: [picked] });
+  if (step && needsCode(step)) return writeCode(task, step, turn);
+  const [name = action, own] = action.split(" ");
+  return callOf(name, own ? { ...args, action: own } : args);
+}
+
+async function answer({ conversation, dialogue, request, level }: Task): Promise<Move> {
+  conversation.tell(say("answer", { task: request }));
+  const { text } = await dialogue.ask({ kind: "prose", maxTokens: level.replyTokens });
+  conversation.add({ role: "assistant", content: text });
+  return text.trim()
+    ? { kind: "words", text }
+    : { kind: "problem", text: problem("not_json", { example: '{"action":"answer"}' }) };
+}
+
+const callOf = (name: string, args: Record<string, unknown>): Move => ({ kind: "calls", calls: [{ name, args }] });

@@ -1,0 +1,103 @@
+import type { Mark } from "../context/conversation.ts";
+import { say } from "../context/prompts.ts";
+import type { Step } from "../core/plan.ts";
+import { approve } from "./approval.ts";
+import { needsCode } from "./calling/caller.ts";
+import type { Finding } from "./checker.ts";
+import { type Task, TaskStop } from "./context.ts";
+import { gatherFor } from "./gathering.ts";
+import { numbered } from "./plan-text.ts";
+import { propose } from "./planner.ts";
+import { PlanDisproved, runOpen, runStep } from "./steps.ts";
+
+const mostReplans = 2;
+
+/** Where things stood before a step: enough to take it back and try it again. */
+interface Checkpoint {
+  step: Step;
+  mark: Mark;
+  landed: number;
+}
+
+/** Has the steps approved, runs them, and checks the result. */
+export async function carryOut(task: Task, steps: Step[]): Promise<void> {
+  const done: Step[] = [];
+  let remaining = steps;
+  for (let replans = 0; ; replans++) {
+    task.plan = await approve(task, remaining);
+    const { checkpoints, surprise } = await runSteps(task, replans < mostReplans);
+    done.push(...checkpoints.map(({ step }) => step));
+    if (!surprise) return checkAndRepair(task, checkpoints);
+    await gatherFor(task, say("replan", { reason: surprise, done: numbered(done) || "none", task: task.request }));
+    const proposal = await propose(task);
+    if (!("steps" in proposal)) throw new TaskStop("failed", surprise);
+    remaining = proposal.steps;
+  }
+}
+
+/** Stops early, with the surprise, when what a step did or found calls the rest of the plan into question. */
+async function runSteps(task: Task, mayReplan: boolean): Promise<{ checkpoints: Checkpoint[]; surprise?: string }> {
+  const steps = task.plan?.steps ?? [];
+  const checkpoints: Checkpoint[] = [];
+  task.emit({ type: "phase", phase: "running" });
+  for (const [index, step] of steps.entries()) {
+    const checkpoint = { step, mark: task.conversation.mark(), landed: task.landed.length };
+    const mayScaffold = mayReplan && step.action === "shell" && steps.slice(index + 1).some(needsCode);
+    const before = new Set(mayScaffold ? await task.workspace.files() : []);
+    try {
+      await runStep(task, step, index);
+    } catch (error) {
+      for (let later = index + 1; later < steps.length; later++)
+        task.emit({ type: "step-finished", index: later, state: "skipped" });
+      if (mayReplan && error instanceof PlanDisproved) return { checkpoints, surprise: error.message };
+      throw error;
+    }
+    checkpoints.push(checkpoint);
+    const made = mayScaffold
+      ? (await task.workspace.files()).filter((path) => !before.has(path) && !/[.-]lock\b/.test(path))
+      : [];
+    if (made.length > 0) return { checkpoints, surprise: say("files_made", { paths: made.slice(0, 30).join(", ") }) };
+  }
+  return { checkpoints };
+}
+
+export async function checkAndRepair(task: Task, checkpoints: Checkpoint[]): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    const changed = (await task.workspace.changes()).map(({ path }) => path);
+    if (changed.length === 0 && !task.options.test) return;
+    const broken = await task.checker.verify(task, changed);
+    if (!broken) return;
+    const failure = `\`${broken.check.command}\` still fails.`;
+    if (attempt >= task.level.attempts + (task.model.traits.small ? 1 : 0)) throw new TaskStop("failed", failure);
+    task.emit({ type: "phase", phase: "running" });
+    try {
+      await (redraw(task, checkpoints, broken, attempt) ?? feedBack(task, broken));
+    } catch (error) {
+      throw error instanceof TaskStop ? new TaskStop(error.status, `${failure} ${error.message}`) : error;
+    }
+  }
+}
+
+function feedBack(task: Task, { check, after }: Finding): Promise<unknown> {
+  const output = task.outputs.shorten(after?.output ?? "", Math.min(task.level.outputTokens, task.budget.read));
+  return runOpen(task, say("repair", { command: check.command, output }), "repairing", true);
+}
+
+/** A small model cannot mend its own code, but may do better afresh. Takes the guilty step back and draws it again. */
+function redraw(task: Task, checkpoints: Checkpoint[], { after }: Finding, attempt: number): Promise<void> | undefined {
+  const isBlamed = ({ step }: Checkpoint) =>
+    needsCode(step) && after?.places.some(({ path }) => path.endsWith(step.path));
+  const from = checkpoints.find(isBlamed) ?? checkpoints.find(({ step }) => needsCode(step));
+  const first = from ? checkpoints.indexOf(from) : 0;
+  const again = checkpoints.slice(first);
+  if (!from || !task.model.traits.small || again.some(({ step }) => !("path" in step))) return undefined;
+  return (async () => {
+    for (const { revert } of task.landed.splice(from.landed).reverse()) await revert?.();
+    task.conversation.rewind(from.mark);
+    task.emit({ type: "notice", level: "info", text: "Took that attempt back. Trying another." });
+    for (const [offset, checkpoint] of again.entries()) {
+      Object.assign(checkpoint, { mark: task.conversation.mark(), landed: task.landed.length });
+      await runStep(task, checkpoint.step, first + offset, { note: after?.cause ?? "", draw: attempt });
+    }
+  })();
+}

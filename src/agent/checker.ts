@@ -1,0 +1,128 @@
+import { posix, relative } from "node:path";
+import { findChecks } from "../checks/find-checks.ts";
+import { type Outcome, readOutcome } from "../checks/outcome.ts";
+import { isTestFile } from "../code/language.ts";
+import { speaksOf } from "../context/intent.ts";
+import { pathsNamedIn } from "../context/named-paths.ts";
+import type { Effect } from "../core/effect.ts";
+import type { Check } from "../core/plan.ts";
+import type { Command } from "../shell/shell.ts";
+import { scopeOf, type Task } from "./context.ts";
+import type { Failure } from "./gathering.ts";
+
+const timeoutMs = 15 * 60_000;
+
+export interface Run extends Outcome {
+  output: string;
+}
+
+/** A check after the change, beside the same check before it. With no `after`, it could not run, for that reason. */
+export interface Finding {
+  check: Check;
+  before?: Run;
+  after?: Run;
+  reason?: string;
+}
+
+/** Whether the task is to blame: a failure is new, or the user asked for this check to pass. */
+export function isBroken({ check, before, after }: Finding): boolean {
+  if (!after || after.passed || after.tests === 0) return false;
+  return check.required || !before || before.passed || after.failures.some((name) => !before.failures.includes(name));
+}
+
+/** Chooses and runs one task's checks. */
+export class Checker {
+  findings: Finding[] = [];
+  /** The check that the user gave, or whose failure the task is about. */
+  private required?: Check;
+  private readonly baselines = new Map<string, Run | string>();
+
+  async choose(task: Task, paths: string[]): Promise<Check[]> {
+    if (this.required && task.options.test) return [this.required];
+    const found = await findChecks(task.project, task.workspace, paths);
+    const { required } = this;
+    return required ? [required, ...found.filter((check) => keyOf(check) !== keyOf(required))] : found;
+  }
+
+  /** Before planning: runs the check that the task is about, if there is one, and gives its failure. */
+  async firstFailure(task: Task): Promise<Failure | undefined> {
+    const { options, project, request } = task;
+    if (options.test) {
+      this.required = {
+        command: options.test,
+        cwd: relative(project.root, project.cwd).replaceAll("\\", "/"),
+        kind: "test",
+        required: true,
+      };
+    } else if (speaksOf(request, "failing_tests") && !speaksOf(request, "writing_tests") && options.plan !== "only") {
+      const tests = pathsNamedIn(request, await task.workspace.files()).existing.map(({ path }) => path);
+      const [narrowest] = await findChecks(project, task.workspace, tests.filter(isTestFile));
+      this.required = narrowest && { ...narrowest, required: true };
+    }
+    const check = this.required;
+    const run = check && (await this.baseline(task, check));
+    if (!check || !run || run.passed) return undefined;
+    const places = run.places.map(
+      ({ path, line }) => `${posix.isAbsolute(path) ? path : posix.join(check.cwd, path)}:${line}`,
+    );
+    return { command: check.command, cause: run.cause, places: places.join("\n") };
+  }
+
+  /** Learns what fails already, while nothing has changed yet. */
+  async takeBaseline(task: Task, paths: string[]): Promise<void> {
+    if (task.landed.length > 0) return;
+    for (const check of task.plan?.checks ?? (await this.choose(task, paths))) await this.baseline(task, check);
+  }
+
+  /** Runs the checks, narrowest first, as far as the first that the task has broken. */
+  async verify(task: Task, changed: string[]): Promise<Finding | undefined> {
+    task.emit({ type: "phase", phase: "checking" });
+    const checks = task.plan?.checks.length ? task.plan.checks : await this.choose(task, changed);
+    this.findings = [];
+    for (const check of checks) {
+      const before = this.baselines.get(keyOf(check));
+      const after = typeof before === "string" ? before : await this.run(task, check, false);
+      const finding =
+        typeof after === "string" ? { check, reason: after } : { check, after, before: before as Run | undefined };
+      this.findings.push(finding);
+      if (isBroken(finding)) return finding;
+    }
+    return undefined;
+  }
+
+  /** A whole suite that the user has approved once is not asked about again. */
+  async remember(task: Task, checks: Check[]): Promise<void> {
+    const widest = checks.at(-1);
+    if (widest && !task.options.test) await task.gate.remember(`shell:${widest.command}`);
+  }
+
+  private async baseline(task: Task, check: Check): Promise<Run | undefined> {
+    const run = this.baselines.get(keyOf(check)) ?? (await this.run(task, check, true));
+    this.baselines.set(keyOf(check), run);
+    return typeof run === "string" ? undefined : run;
+  }
+
+  /** Gives the reason if the check could not run. */
+  private async run(task: Task, check: Check, baseline: boolean): Promise<Run | string> {
+    const { command, cwd } = check;
+    const permit = (effect: Effect) => task.gate.permit([effect], scopeOf(task), task.signal);
+    const launch = (wider: Partial<Command>) =>
+      task.workspace.watch(() => task.shell.run({ command, cwd, timeoutMs, ...wider }, task.signal));
+    const permission = await permit({ kind: "shell", command, cwd });
+    if (permission.outcome !== "allowed") return permission.reason;
+
+    task.emit({ type: "check-started", check, baseline });
+    let result = await launch({});
+    const unconfined = result.blocked === "files";
+    if (result.blocked && (await permit({ kind: "network", command, unconfined })).outcome === "allowed") {
+      result = await launch({ network: true, unconfined });
+    }
+    const outcome = readOutcome(result.output, result.code);
+    const blocked =
+      result.blocked && `the sandbox kept it from ${unconfined ? "files outside the project" : "the network"}`;
+    task.emit({ type: "check-finished", check, baseline, passed: outcome.passed, summary: blocked ?? outcome.summary });
+    return blocked ?? { ...outcome, output: result.output };
+  }
+}
+
+const keyOf = ({ cwd, command }: Check) => `${cwd}\0${command}`;

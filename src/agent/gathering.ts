@@ -1,0 +1,30 @@
+import { gather } from "../context/gather.ts";
+import { say } from "../context/prompts.ts";
+import type { Task } from "./context.ts";
+
+/** Gathers for the task as it now stands, and shows the model what is new to it, followed by `closing`. */
+export async function gatherFor(
+  task: Task,
+  closing: string,
+  extra: { failure?: Failure; images?: string[] } = {},
+): Promise<void> {
+  const { request, mentions, recent, conversation, emit } = task;
+  const { failure, images } = extra;
+  emit({ type: "phase", phase: "gathering" });
+  task.gathered = await gather({ request, mentions, recent, failure: failure?.places }, task, task.budget, task.signal);
+  task.looked = undefined;
+  const { places, blocks, withheld } = task.gathered;
+  emit({ type: "gathered", places });
+  if (withheld.length > 0) emit({ type: "notice", level: "info", text: `Left out as secret: ${withheld.join(", ")}.` });
+  // A small model attends only to what is near, so it is shown code again.
+  const fresh = task.model.traits.small ? blocks : blocks.filter((block) => !conversation.holds(block));
+  const content = [...fresh, ...(failure ? [say("failing", { ...failure })] : []), closing].join("\n");
+  conversation.add({ role: "user", content, images }, closing);
+}
+
+export interface Failure {
+  command: string;
+  cause: string;
+  /** As `path:line`, one to a line. */
+  places: string;
+}

@@ -1,0 +1,70 @@
+import { findDefinition } from "../code/definitions.ts";
+import { isSecretPath } from "../code/secrets.ts";
+import { Refusal } from "../core/errors.ts";
+import { describeStep, type Step } from "../core/plan.ts";
+import { destinationOf } from "../tools/move.ts";
+import type { Task } from "./context.ts";
+import { prepare } from "./execute.ts";
+
+/** Gives undefined in place of a refusal. */
+export async function unlessRefused<T>(attempt: Promise<T>): Promise<T | undefined> {
+  try {
+    return await attempt;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** Ties a step to real files and definitions, and mends its kind where the model chose a near miss. */
+export async function resolveStep(task: Task, step: Step): Promise<Step> {
+  if (!("path" in step)) return step;
+  const { workspace } = task;
+  if (step.action === "write") {
+    const path = workspace.resolve(step.path);
+    return workspace.exists(path) ? { action: "edit", path, what: step.what } : { ...step, path };
+  }
+  if (step.action === "add" && !(await unlessRefused(workspace.locate(step.path)))) {
+    return { action: "write", path: workspace.resolve(step.path), what: step.what };
+  }
+  const takesEntry = step.action === "move" || (step.action === "delete" && !step.symbol);
+  const path = await (takesEntry ? workspace.locateEntry(step.path) : workspace.locate(step.path));
+  if (step.action === "move") return { ...step, path, to: destinationOf(path, step.to, workspace) };
+  if (!step.symbol || isSecretPath(path)) return { ...step, path };
+
+  const finding = findDefinition(await workspace.read(path), step.symbol);
+  if (step.action === "delete" || step.action === "rename") return { ...step, path, symbol: (await finding).symbol };
+  const definition = await unlessRefused(finding);
+  // Adding to a section or a table is an edit of it; a name that is not there leaves the place to be found.
+  if (definition) return { ...step, action: "edit", path, symbol: definition.symbol };
+  return step.action === "add" ? { ...step, path } : { action: "edit", path, what: `${step.symbol}: ${step.what}` };
+}
+
+/** Resolves a whole plan. A step on a file that an earlier step may make is left until its turn. */
+export async function resolveSteps(task: Task, steps: Step[]): Promise<Step[]> {
+  const resolved: Step[] = [];
+  for (const step of steps) {
+    const dependsOn = (earlier: Step) =>
+      !("path" in earlier) ||
+      ("path" in step && step.path === ("to" in earlier && earlier.action === "move" ? earlier.to : earlier.path));
+    const attempt = resolveStep(task, step);
+    const waits = resolved.some(dependsOn);
+    const next = waits ? ((await unlessRefused(attempt)) ?? step) : await attempt;
+    const isAmbiguous = next.action === "rename" && !waits && !(await unlessRefused(filesOf(task, next)));
+    resolved.push(
+      isAmbiguous ? { action: "edit", path: next.path, symbol: next.symbol, what: `rename to ${next.to}` } : next,
+    );
+  }
+  return [
+    ...new Map(resolved.map((step, index) => [step.action === "shell" ? index : describeStep(step), step])).values(),
+  ];
+}
+
+/** The files that a step will change. For a rename, a move or a removal that is found by working it out. */
+export async function filesOf(task: Task, step: Step): Promise<string[]> {
+  if (!("path" in step)) return [];
+  if (step.action === "edit" || step.action === "add" || step.action === "write") return [step.path];
+  const { action: name, ...args } = step;
+  const { effects } = await prepare(task, { name, args });
+  return [step.path, ...effects.flatMap((effect) => (effect.kind === "write" ? [effect.change.path] : []))];
+}

@@ -1,0 +1,89 @@
+import { diffLines } from "diff";
+import { fenced } from "../code/fence.ts";
+import type { LevelLimits } from "../context/rulesets.ts";
+import type { FileChange } from "../core/change.ts";
+import type { Evidence, Status } from "../core/result.ts";
+import { type Finding, isBroken } from "./checker.ts";
+
+export interface Facts {
+  status: Status;
+  /** Why it ended early. */
+  reason?: string;
+  changes: FileChange[];
+  findings: Finding[];
+  evidence: Evidence;
+  /** Summaries of the commands and git actions that ran. */
+  deeds: string[];
+  left: { path: string; line: number }[];
+  undone: boolean;
+}
+
+const mostListed = 20;
+
+const headlines: Record<Evidence, string> = {
+  "test-of-change-passes": "Done and checked: a test of this change passes.",
+  "existing-tests-pass": "Done, not checked: existing tests pass, but they passed without this change too.",
+  compiles: "Done, not checked: it compiles, but no test ran.",
+  parses: "Done, not checked: it parses, but no test of it passed.",
+  nothing: "Done, not checked.",
+};
+
+/** Made from the real diff and exit codes, never from what the model says it did. */
+export function reportOf(facts: Facts, style: LevelLimits["report"]): string {
+  const { status, changes, findings, left, undone } = facts;
+  const changed = style === "terse" ? changes.map(({ path }) => code(path)) : changes.map(describeChange);
+  const ranNothing = findings.length === 0 && status !== "declined" && (style !== "terse" || status !== "done");
+  const checks = findings.filter((finding) => style !== "terse" || !finding.after?.passed).map(describeFinding);
+  const cause = style === "terse" ? undefined : findings.find(isBroken)?.after?.cause;
+  const lines = [
+    changes.length > 0 ? `Changed: ${listed(changed)}` : undone ? "Its changes were undone." : "Nothing changed.",
+    ...facts.deeds,
+    ...(ranNothing ? ["No checks ran."] : checks),
+    ...(left.length > 0
+      ? [`Still mentioned at ${listed(left.map(({ path, line }) => code(`${path}:${line}`)))}.`]
+      : []),
+  ];
+  const canUndo = changes.length > 0 && (style === "explained" || status !== "done");
+  return [
+    headlineOf(facts),
+    lines.map((line) => `- ${line}`).join("\n"),
+    cause && fenced(cause),
+    canUndo && "`freeai diff` shows the changes; `freeai undo` takes them back.",
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function headlineOf({ status, reason = "", evidence }: Facts): string {
+  if (status === "done") return headlines[evidence];
+  if (status === "interrupted") return "Interrupted.";
+  return status === "failed" ? `Failed. ${reason}` : reason;
+}
+
+function describeChange({ path, kind, before, after, from }: FileChange): string {
+  if (kind === "delete") return `${code(path)} (deleted)`;
+  if (kind === "move") return `${code(path)} (moved from ${code(from ?? "")})`;
+  const parts = diffLines(before, after, { timeout: 200 });
+  const count = (side: "added" | "removed") => parts?.reduce((sum, part) => sum + (part[side] ? part.count : 0), 0);
+  if (!parts) return code(path);
+  return `${code(path)} (${kind === "create" ? `new, +${count("added")}` : `+${count("added")} -${count("removed")}`})`;
+}
+
+function describeFinding(finding: Finding): string {
+  const { check, before, after, reason } = finding;
+  if (!after) return `${code(check.command)} could not check it: ${reason}`;
+  const isOld = !after.passed && after.tests !== 0 && !isBroken(finding);
+  const history = isOld
+    ? "; those failures were there before the task"
+    : after.passed && before && !before.passed
+      ? `; before: ${before.summary}`
+      : "";
+  return `${code(check.command)}: ${after.summary}${history}.`;
+}
+
+const code = (text: string) => (text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``);
+
+function listed(items: string[]): string {
+  const more = items.length - mostListed;
+  return items.slice(0, mostListed).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}

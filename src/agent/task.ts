@@ -1,0 +1,90 @@
+import { intentOf } from "../context/intent.ts";
+import { say } from "../context/prompts.ts";
+import { dropFiller } from "../context/rulesets.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
+import type { Status, TaskResult } from "../core/result.ts";
+import { carryOut, checkAndRepair } from "./carry-out.ts";
+import { sourcesOf } from "./citations.ts";
+import { type Task, TaskStop } from "./context.ts";
+import { evidenceFor } from "./evidence.ts";
+import { gatherFor } from "./gathering.ts";
+import { numbered } from "./plan-text.ts";
+import { planOf, propose } from "./planner.ts";
+import { reportOf } from "./report.ts";
+import { runOpen } from "./steps.ts";
+
+/** `text` is the answer, the plan, or the reason for stopping. */
+type Ending = { status: Status; text?: string };
+
+/** One task, whole: gather, plan, approve, run, check, report. */
+export async function runTask(task: Task, images?: string[]): Promise<TaskResult> {
+  const ending = await work(task, images).catch((error: unknown): Ending => {
+    if (task.signal.aborted) return { status: "interrupted" };
+    if (error instanceof TaskStop) return { status: error.status, text: error.message };
+    // Once files have changed, even a fault of set-up needs a report that says so.
+    if (error instanceof UsageError && task.landed.length === 0) throw error;
+    return { status: "failed", text: messageOf(error) };
+  });
+  return conclude(task, ending);
+}
+
+async function work(task: Task, images?: string[]): Promise<Ending> {
+  const { request, options } = task;
+  const intent = intentOf(request);
+  const failure = await task.checker.firstFailure(task);
+  await gatherFor(task, say(intent === "question" ? "question" : "task", { task: request }), { failure, images });
+
+  if (options.plan === "none") {
+    task.emit({ type: "phase", phase: "running" });
+    const words = await runOpen(task, say("no_plan"), "working", intent === "change");
+    if (task.landed.length === 0 && task.deeds.length === 0 && intent !== "change") return answered(task, words);
+    await checkAndRepair(task, []);
+    return { status: "done" };
+  }
+
+  const proposal = options.steps ? { steps: options.steps } : await propose(task);
+  if ("answer" in proposal) return answered(task, proposal.answer);
+  if (options.plan === "only") {
+    const plan = await planOf(task, proposal.steps);
+    task.emit({ type: "plan", plan });
+    return {
+      status: "planned",
+      text: [numbered(plan.steps), ...plan.checks.map(({ command }) => `Check: ${command}`)].join("\n"),
+    };
+  }
+  await carryOut(task, proposal.steps);
+  return { status: "done" };
+}
+
+async function answered(task: Task, words: string): Promise<Ending> {
+  if (!words.trim()) return { status: "failed", text: "The model gave no answer." };
+  const sources = await sourcesOf(task, words);
+  if (sources) task.emit({ type: "delta", kind: "prose", text: `\n\n${sources}` });
+  return { status: "answered", text: [dropFiller(words), sources].filter(Boolean).join("\n\n") };
+}
+
+async function conclude(task: Task, ending: Ending): Promise<TaskResult> {
+  const { workspace, checker, deeds } = task;
+  let changes = await workspace.changes();
+  const didNothing = ending.status === "done" && changes.length === 0 && deeds.length === 0;
+  const { status, text } = didNothing ? { status: "failed" as const, text: "The task asked for a change." } : ending;
+
+  const mayUndo = status === "failed" && changes.length > 0 && !task.yes;
+  const undone = mayUndo && (await task.approver.confirm("The task failed. Undo its changes?", task.signal)) === true;
+  if (undone) {
+    const kept = (await workspace.undoTask()).map(({ path }) => path);
+    changes = changes.filter(({ path }) => kept.includes(path));
+  }
+
+  const evidence = status === "done" ? await evidenceFor(changes, checker.findings) : "nothing";
+  const left = undone ? [] : task.landed.flatMap((result) => result.left ?? []);
+  const facts = { status, reason: text, changes, findings: checker.findings, evidence, deeds, left, undone };
+  return {
+    status,
+    verdict: status === "failed" ? "failed" : evidence === "test-of-change-passes" ? "checked" : "not-checked",
+    evidence,
+    changedFiles: changes.flatMap(({ path, from }) => (from ? [from, path] : [path])),
+    text: status === "answered" || status === "planned" ? (text ?? "") : reportOf(facts, task.level.report),
+    usage: task.dialogue.usage,
+  };
+}

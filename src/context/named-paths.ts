@@ -1,0 +1,57 @@
+import { posix } from "node:path";
+import { languageOf } from "../code/language.ts";
+
+export interface NamedPath {
+  path: string;
+  line?: number;
+}
+
+const pathLike = /[\p{L}\p{N}_./\\~-]+(?:(?:", line |:)(\d+))?/gu;
+/** Files that people name with no extension, in any letter case. */
+const bareNames =
+  /^(readme|changelog|changes|contributing|licen[cs]e|makefile|dockerfile|gitignore|pyproject|tsconfig)$/i;
+
+/** The project's files that a text names, and the paths in it that name no file yet. */
+export function pathsNamedIn(text: string, files: readonly string[]): { existing: NamedPath[]; absent: string[] } {
+  const existing = new Map<string, NamedPath>();
+  const absent = new Set<string>();
+  const byName = new Map<string, string[]>();
+  for (const file of files) {
+    const name = posix.basename(file).toLowerCase();
+    for (const key of new Set([name, name.replace(/^\./, "").replace(/\.\w+$/, "")])) {
+      byName
+        .set(key, byName.get(key) ?? [])
+        .get(key)
+        ?.push(file);
+    }
+  }
+  for (const [match, line] of text.replace(/\bhttps?:\S+/g, "").matchAll(pathLike)) {
+    const word = match
+      .replace(/(", line |:)\d+$/, "")
+      .replaceAll("\\", "/")
+      .replace(/^\.\/|\.+$/g, "");
+    if (!/[./]/.test(word) && !bareNames.test(word)) continue;
+    const path = fileMeant(word, byName.get(posix.basename(word).toLowerCase()) ?? []) ?? moduleMeant(word, byName);
+    if (path) existing.set(`${path}:${line}`, { path, line: line ? Number(line) : undefined });
+    else if (languageOf(word) || /^\.\w+$|\.(txt|csv)$|\/$/.test(word)) absent.add(word);
+  }
+  return { existing: [...existing.values()], absent: [...absent] };
+}
+
+/** A pasted path may be longer than ours, and a typed one shorter. Of several files, the shallowest is meant. */
+function fileMeant(word: string, sameName: string[]): string | undefined {
+  const wanted = `/${word.toLowerCase()}`;
+  const depth = (path: string) => path.split("/").length;
+  const fitting = bareNames.test(word)
+    ? sameName
+    : sameName.filter((file) => `/${file.toLowerCase()}`.endsWith(wanted));
+  const pasted = /^(\/|~|\.\.)/.test(word) ? sameName.filter((file) => wanted.endsWith(`/${file.toLowerCase()}`)) : [];
+  return fitting.sort((a, b) => depth(a) - depth(b))[0] ?? pasted.sort((a, b) => depth(b) - depth(a))[0];
+}
+
+/** `shop.cart` or `lib/text`: a file without its extension. */
+function moduleMeant(word: string, byName: Map<string, string[]>): string | undefined {
+  const stem = word.replaceAll(".", "/").toLowerCase();
+  const candidates = stem.includes("/") && !languageOf(word) ? (byName.get(posix.basename(stem)) ?? []) : [];
+  return candidates.find((file) => `/${file.toLowerCase().replace(/\.\w+$/, "")}`.endsWith(`/${stem}`));
+}

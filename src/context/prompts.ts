@@ -1,0 +1,66 @@
+import { readDefaults } from "../config/defaults.ts";
+import type { ToolCalling } from "../core/model.ts";
+
+type Said =
+  | "task"
+  | "question"
+  | "recap"
+  | "rules"
+  | "level"
+  | "skill"
+  | "memory"
+  | "failing"
+  | "empty_project"
+  | "answer"
+  | "revise"
+  | "replan"
+  | "plan_left_out"
+  | "files_made"
+  | "plan_taken"
+  | "no_plan"
+  | "plan"
+  | "user_says"
+  | "step"
+  | "step_result"
+  | "open_step"
+  | "repair"
+  | "rewrite"
+  | "rewrite_lines"
+  | "pick_lines"
+  | "add"
+  | "write"
+  | "this_step"
+  | "failed_before"
+  | "dropped";
+
+type Problem =
+  | "no_plan"
+  | "no_change"
+  | "not_json"
+  | "no_such_tool"
+  | "bad_arguments"
+  | "lost_call"
+  | "cut_off"
+  | "looped"
+  | "no_code"
+  | "repeated"
+  | "planning_only"
+  | "planned_already"
+  | "test_untouchable";
+
+type Values = Record<string, string | number>;
+
+export const prompts = readDefaults<{
+  system: Record<ToolCalling, string>;
+  say: Record<Said, string>;
+  problem: Record<Problem, string>;
+  example: { user: string; assistant: string }[];
+}>("prompts");
+
+export const say = (name: Said, values: Values = {}) => fill(prompts.say[name], values);
+export const problem = (name: Problem, values: Values = {}) => fill(prompts.problem[name], values);
+
+/** In one pass, so that a value that holds `{name}` stays as it is. */
+function fill(template: string, values: Values): string {
+  return template.replace(/\{(\w+)\}/g, (blank, name: string) => String(values[name] ?? blank));
+}

@@ -1,0 +1,72 @@
+import { refuseElision } from "../code/elision.ts";
+import { isSecretPath } from "../code/secrets.ts";
+import { syntaxErrors } from "../code/syntax-errors.ts";
+import type { FileChange, TextFile } from "../core/change.ts";
+import { Refusal } from "../core/errors.ts";
+import type { Action, ToolResult } from "../core/tool.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** The file that a tool is about to change, as the model last saw it. */
+export async function openForEdit(workspace: Workspace, path: string): Promise<TextFile> {
+  const real = await workspace.locate(path);
+  try {
+    return await workspace.readForEdit(real);
+  } catch (error) {
+    throw withoutQuotes(error, real);
+  }
+}
+
+/** Works out a file's new text. A refusal quotes real lines, which the model may not be allowed to read. */
+export async function rewritten(file: TextFile, rewrite: () => string | Promise<string>): Promise<FileChange> {
+  try {
+    return await vetted({ path: file.path, kind: "edit", before: file.text, after: await rewrite() });
+  } catch (error) {
+    throw withoutQuotes(error, file.path);
+  }
+}
+
+function withoutQuotes(error: unknown, path: string): unknown {
+  const isGuarded = isSecretPath(path) || /^(\/|[a-z]:)/i.test(path);
+  return error instanceof Refusal && isGuarded ? new Refusal(`That does not fit ${path}. Read it first.`) : error;
+}
+
+/** Refuses code from the model that changes nothing, leaves parts out, or stops the file from parsing. */
+export async function vetted(change: FileChange): Promise<FileChange> {
+  const { path, kind, before, after } = change;
+  if (kind !== "create" && after === before) throw new Refusal(`That leaves ${path} as it is.`);
+  refuseElision(before, after);
+  const errors = (await syntaxErrors({ path, text: after })) ?? [];
+  // Some valid code is beyond the parser, so only errors that the change brings count.
+  const earlier = errors.length > 0 && kind !== "create" ? await syntaxErrors({ path, text: before }) : [];
+  const [error] = errors;
+  if (error && errors.length > (earlier?.length ?? 0)) {
+    const line = after.split("\n")[error.line - 1]?.trim().slice(0, 160);
+    throw new Refusal(`Not written: ${path} would not parse (line ${error.line}, ${error.message}): ${line}`);
+  }
+  return change;
+}
+
+/** Changes that the program worked out itself, from files as they are now. */
+export function changesTo(originals: TextFile[], edits: TextFile[]): FileChange[] {
+  const before = new Map(originals.map(({ path, text }) => [path, text]));
+  return edits
+    .map(({ path, text }): FileChange => ({ path, kind: "edit", before: before.get(path) ?? "", after: text }))
+    .filter((change) => change.before !== change.after);
+}
+
+export function writeAction(
+  workspace: Workspace,
+  changes: FileChange[],
+  summary: string,
+  left: ToolResult["left"] = [],
+): Action {
+  const listed = left.slice(0, 10).map(({ path, line }) => `${path}:${line}`);
+  const output = left.length > 0 ? `${summary}. Still mentioned at ${listed.join(", ")}.` : `${summary}.`;
+  return {
+    effects: changes.map((change) => ({ kind: "write", change })),
+    async run() {
+      const { revert } = await workspace.apply(changes);
+      return { ok: true, output, summary, left, revert };
+    },
+  };
+}

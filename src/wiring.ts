@@ -1,0 +1,193 @@
+import { randomUUID } from "node:crypto";
+import { ModelAgent } from "./agent/agent.ts";
+import { budgetFor } from "./context/budget.ts";
+import { Outputs } from "./context/headroom.ts";
+import { requireVision } from "./context/images.ts";
+import { type Rules, readRules } from "./context/rules.ts";
+import type { PastTask, TaskOptions } from "./core/agent.ts";
+import type { Assistant, AssistantOptions } from "./core/assistant.ts";
+import { UsageError } from "./core/errors.ts";
+import type { EventBody } from "./core/event.ts";
+import { type Model, noUsage } from "./core/model.ts";
+import type { TaskResult } from "./core/result.ts";
+import type { Settings } from "./core/settings.ts";
+import type { Tool } from "./core/tool.ts";
+import { ProjectFinder } from "./index/project-finder.ts";
+import { openModel } from "./models/open-model.ts";
+import { Gate } from "./permissions/gate.ts";
+import { Shell } from "./shell/shell.ts";
+import { skillFolders } from "./skills/folders.ts";
+import { addTool } from "./tools/add.ts";
+import { deleteTool } from "./tools/delete.ts";
+import { editTool } from "./tools/edit.ts";
+import { fetchPageTool } from "./tools/fetch-page.ts";
+import { gitTool } from "./tools/git.ts";
+import { moveTool } from "./tools/move.ts";
+import { pastTasksTool } from "./tools/past-tasks.ts";
+import { planTool } from "./tools/plan.ts";
+import { readTool } from "./tools/read.ts";
+import { rememberTool } from "./tools/remember.ts";
+import { renameTool } from "./tools/rename.ts";
+import { searchTool } from "./tools/search.ts";
+import { shellTool } from "./tools/shell.ts";
+import { webSearchTool } from "./tools/web-search.ts";
+import { writeTool } from "./tools/write.ts";
+import { wantsWeb } from "./web/wanted.ts";
+import { Workspace } from "./workspace/workspace.ts";
+
+export const createAssistant = (options: AssistantOptions): Assistant => new LocalAssistant(options);
+
+/** A change to one of these needs the model opened again. */
+const modelSettings = ["active_model", "context", "temperature", "tool_calling"] as const;
+
+/** The one place where the parts are chosen and joined. It loads only when a task may follow. */
+class LocalAssistant implements Assistant {
+  settings: Settings;
+  private past: PastTask[];
+  private taskId = "";
+  private opened?: { model: Model; agent: ModelAgent };
+  private rules?: Rules;
+  /** Once joined, the web tools stay, so that the prefix is reset only once. */
+  private webJoined = false;
+  private readonly outputs = new Outputs();
+  private readonly workspace: Workspace;
+  private readonly shell: Shell;
+  private readonly finder: ProjectFinder;
+  private readonly gate: Gate;
+
+  constructor(private readonly options: AssistantOptions) {
+    const { project, server, approver, yes, allow } = options;
+    this.settings = options.settings;
+    this.past = [...options.past];
+    const notify = (text: string) => this.emit({ type: "notice", level: "info", text });
+    const workspace = new Workspace(project, { forbids: (path) => this.rules?.forbids(path) });
+    this.workspace = workspace;
+    this.shell = new Shell(project, { sandbox: this.settings.sandbox, notify });
+    this.finder = new ProjectFinder({
+      ...{ project, workspace, server, notify },
+      settings: () => this.settings,
+      confirm: async (question, signal) => (yes ? undefined : approver.confirm(question, signal)),
+    });
+    this.gate = new Gate({
+      ...{ project, approver, yes, allow },
+      emit: this.emit,
+      approveEachDiff: () => this.settings.approve_each_diff,
+      offline: () => this.settings.offline,
+      sandboxed: () => this.shell.sandboxed(),
+      readable: skillFolders(project),
+    });
+  }
+
+  get jobs() {
+    return this.shell.jobs;
+  }
+
+  async warm(signal: AbortSignal): Promise<void> {
+    await this.open(signal)
+      .then(({ agent }) => agent.warm(signal))
+      .catch(() => {});
+  }
+
+  async run(task: string, options: TaskOptions, signal: AbortSignal): Promise<TaskResult> {
+    if (!task.trim()) throw new UsageError("The task is empty. Say what to do.");
+    this.taskId = randomUUID();
+    const result = await this.attempt(task, options, signal).catch((error: unknown): TaskResult => {
+      if (!signal.aborted) throw error;
+      return {
+        status: "interrupted",
+        verdict: "not-checked",
+        evidence: "nothing",
+        changedFiles: [],
+        text: "Interrupted.",
+        usage: noUsage,
+      };
+    });
+    this.past = [...this.past.slice(-5), { task, result }];
+    this.emit({ type: "result", ...result });
+    return result;
+  }
+
+  change(changes: Partial<Settings>): void {
+    if (modelSettings.some((key) => key in changes && changes[key] !== this.settings[key])) this.opened = undefined;
+    this.settings = { ...this.settings, ...changes };
+  }
+
+  forget(): void {
+    this.past = [];
+    this.opened = undefined;
+  }
+
+  output(id: string): string | undefined {
+    return this.outputs.get(id);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.shell.close(), this.finder.close()]);
+  }
+
+  private readonly emit = (event: EventBody) =>
+    this.options.listener({ ...event, taskId: this.taskId, time: Date.now() });
+
+  private async attempt(task: string, options: TaskOptions, signal: AbortSignal): Promise<TaskResult> {
+    const { model, agent } = await this.open(signal);
+    this.emit({ type: "task", task, model: model.name, window: model.traits.window });
+    for (const text of this.rules?.notices ?? []) this.emit({ type: "notice", level: "warning", text });
+    this.workspace.beginTask(this.taskId, task);
+    try {
+      await this.finder.beforeTask(signal);
+      return await agent.run(task, options, signal);
+    } finally {
+      await this.workspace.endTask();
+      this.finder.afterTask();
+    }
+  }
+
+  /** Also reads the project's rules afresh, since their budget is the model's. */
+  private async open(signal: AbortSignal): Promise<{ model: Model; agent: ModelAgent }> {
+    const { project, server, approver, yes } = this.options;
+    const { workspace, finder, shell, gate, outputs, emit, settings } = this;
+    const model = this.opened?.model ?? (await openModel(server, settings, signal));
+    if (modelSettings.some((key) => settings[key] !== this.settings[key])) return this.open(signal);
+    const rules = readRules(project, budgetFor(model.traits).rules);
+    this.rules = rules;
+    this.opened ??= {
+      model,
+      agent: new ModelAgent(
+        { project, model, workspace, finder, shell, gate, outputs, approver, yes, emit },
+        {
+          settings: () => this.settings,
+          rules: () => this.rules ?? rules,
+          past: () => this.past,
+          toolsFor: async (request) => this.toolsFor(request, model),
+          requireVision: (signal) => requireVision(model, server, signal),
+        },
+      ),
+    };
+    return this.opened;
+  }
+
+  private toolsFor(request: string, model: Model): Tool[] {
+    const { project } = this.options;
+    const { workspace, outputs, shell, settings } = this;
+    const hadWeb = this.webJoined;
+    this.webJoined = !settings.offline && (hadWeb || settings.web || wantsWeb(request));
+    if (this.webJoined && !hadWeb && request)
+      this.emit({ type: "notice", level: "info", text: "The web tools have joined." });
+    return [
+      planTool,
+      readTool(workspace, outputs, budgetFor(model.traits).read),
+      searchTool(project, workspace, this.finder, outputs),
+      editTool(workspace),
+      addTool(workspace),
+      writeTool(workspace),
+      deleteTool(project, workspace),
+      renameTool(project, workspace),
+      moveTool(project, workspace),
+      shellTool(shell, workspace),
+      gitTool(project, workspace, shell),
+      pastTasksTool(project),
+      rememberTool(project),
+      ...(this.webJoined ? [webSearchTool(settings), fetchPageTool(request)] : []),
+    ];
+  }
+}

@@ -1,0 +1,59 @@
+import { expect, test } from "vitest";
+import { intentOf } from "../../src/context/intent.ts";
+import { pathsNamedIn } from "../../src/context/named-paths.ts";
+import { nativeModel } from "../support/ollama.ts";
+import { makeProject } from "../support/project.ts";
+import { assistantFor } from "../support/tasks.ts";
+
+test.each([
+  ["can you add a retry?", "change"],
+  ["why does it crash? fix it", "change"],
+  ["when the list is empty it crashes", "change"],
+  ["parse() should accept tabs", "change"],
+  ["how does auth work?", "question"],
+  ["explain the cache", "question"],
+  ["could you tell me where add() is called", "question"],
+  ["why does the build fail?", "question"],
+  ["hello", "unsure"],
+  ["ajoute un test", "unsure"],
+])("%s is a %s", (request, intent) => expect(intentOf(request)).toBe(intent));
+
+test("paths are found as people type and paste them", () => {
+  const files = ["README.md", "docs/README.md", "src/shop/cart.py", "lib/util.js"];
+  const text =
+    'see the readme, shop.cart and util.js. File "/home/me/p/src/shop/cart.py", line 7. Move to lib/new/util.js, e.g. v1.2';
+  expect(pathsNamedIn(text, files)).toEqual({
+    existing: [
+      { path: "README.md" },
+      { path: "src/shop/cart.py" },
+      { path: "lib/util.js" },
+      { path: "src/shop/cart.py", line: 7 },
+    ],
+    absent: ["lib/new/util.js"],
+  });
+});
+
+async function shownFor(files, request) {
+  const { run, told } = await assistantFor(makeProject(files), ["So."], { model: nativeModel });
+  await run(request);
+  return told(0);
+}
+
+const big = Array.from({ length: 400 }, (_, n) => `def step_${n}(x):\n    return x + ${n}\n`).join("\n");
+
+test("a mention gives a small file whole, a range, a folder's tree, or an outline with the parts that fit", async () => {
+  const files = { "pkg/big.py": big, "pkg/small.py": "a = 1\nb = 2\n" };
+  expect(await shownFor(files, "what is in @pkg/small.py?")).toContain("a = 1\nb = 2");
+  expect(await shownFor(files, "what is @pkg/big.py:4-5?")).toMatch(/big.py:4-5\n```python\ndef step_1\(x\):\n.*\n```/);
+  expect(await shownFor(files, "what is in @pkg?")).toMatch(/big.py[\s\S]*small.py/);
+  expect(await shownFor(files, "what does step_300 in @pkg/big.py do?")).toMatch(/outline only[\s\S]*return x \+ 300/);
+});
+
+test("a vague question gets an overview and follows references across files", async () => {
+  const files = {
+    "README.md": "# Shop\n\nSells hats.\n",
+    "auth/login.py": "def authenticate(user):\n    return verify_digest(user)\n",
+    "crypto.py": "def verify_digest(who):\n    return who.hashed == 7\n",
+  };
+  expect(await shownFor(files, "how does auth work?")).toMatch(/Sells hats[\s\S]*who.hashed[\s\S]*def authenticate/);
+});
