@@ -25,7 +25,7 @@ const { values: flags, positionals: checkouts } = parseArgs({
   },
 });
 const { signal } = new AbortController();
-const limit = 200;
+const limit = 5;
 const embedder = flags.embedder ? await openEmbedder(serverUrl(process.env), flags.embedder, signal) : undefined;
 const outcomes = new Map<string, { file: number; definition: number; ms: number }[]>();
 
@@ -86,7 +86,7 @@ async function judge(way: string, { set, query, path, symbol }: Question, search
 /** Similarity alone, with the same preference for source files that the other ways have. */
 async function byMeaning(index: ProjectIndex, request: string, vector: number[]): Promise<Place[]> {
   const query = parseQuery(request);
-  const similarities = await index.vectors.nearest(vector, limit);
+  const similarities = await index.vectors.nearest(vector, 200);
   const { chunks } = await index.words.candidates(parseQuery(""), [...similarities.keys()]);
   return bestFirst(
     chunks.map((chunk) => ({ ...chunk, score: (similarities.get(chunk.key) ?? 0) * weightOf(query, chunk) })),

@@ -19,6 +19,8 @@ const mention = /(?<![\w@./\\+-])(?:@(["'`])(.+?)\1(\S*)|(["'])@([^"'@\n]+)\4|@(
 const lineRange = /^(?::|#L)(\d+)(?:[-–]L?(\d+))?/;
 /** Where a path may end and the sentence go on. */
 const pathEnd = /[,;:!?)\]}>"'`*#]|\.(?![\w/\\])|\P{ASCII}|$/gu;
+/** Nothing, the top of the disk, or what ends in a full stop or an ellipsis. */
+const notAName = /^[/\\]?$|\.$/;
 const decorated = /^\s*\n\s*(?:@\w+\s*\n\s*)*(?:def|async|class|export|public|private|protected|static|fun|void)\s/;
 const longestPath = 1024;
 const mostNotices = 5;
@@ -41,7 +43,7 @@ export async function findMentions(
 
     const ends = [...written.matchAll(pathEnd)].map(({ index }) => index);
     if (enclosed?.includes(" ")) ends.unshift(enclosed.indexOf(" "));
-    const names = ends.map((index) => written.slice(0, index)).filter((name) => !/^[/\\]?$|[^./\\]\.+$/.test(name));
+    const names = ends.map((index) => written.slice(0, index)).filter((name) => !notAName.test(name));
     const found = await firstExisting(names.toReversed(), project, workspace);
     if (found) {
       const { name, path } = found;
@@ -80,6 +82,8 @@ function rangeIn(rest: string): Pick<Mention, "startLine" | "endLine"> {
 /** Undefined for what was never meant as a path: a decorator, a package's scope, somebody's handle. */
 function noticeOf(name: string, files: string[]): string | undefined {
   const isPath = /^(?:\.\.?|~)[/\\]/.test(name) || (name.includes(".") && languageOf(name) !== undefined);
+  // `@/` is how many projects write imports from their source folder.
+  if (name.startsWith("/") && !existsSync(posix.dirname(name))) return undefined;
   if (!isPath && (!name.includes("/") || name.startsWith("types/"))) return undefined;
 
   const wanted = posix.normalize(name).toLowerCase().replace(/\/$/, "");

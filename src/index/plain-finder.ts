@@ -9,10 +9,10 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { type Chunk, chunksOf, definingWords, roughChunksOf } from "./chunks.ts";
 import { lastPartOf, namesFile, parseQuery, type Query } from "./query.ts";
 import { hitsOf, raritiesAmong, scoreChunks } from "./score.ts";
-import { isSearchablePath, isWithin, readSearchable } from "./searchable.ts";
+import { isSearchablePath, isWithin, readInTurn } from "./searchable.ts";
 
 const toRead = { files: 200, characters: 2_000_000 };
-const toParse = { files: 12, characters: 300_000 };
+const toParse = { files: 10, characters: 300_000 };
 const mostSearches = 12;
 
 /**
@@ -31,14 +31,15 @@ export function plainFinder(project: Project, workspace: Workspace): Finder {
         all.length > toRead.files
           ? await shortlist(query, all, holdersIn(project, workspace, within, signal))
           : { paths: all.toSorted((a, b) => promise(query, b) - promise(query, a)), rarities: new Map() };
-      const files = await take(paths, toRead, (path) => readSearchable(workspace, path));
+      const files = await take(readInTurn(workspace, paths), toRead);
       signal.throwIfAborted();
 
       const rough = [...files.values()].flatMap(roughChunksOf).map(withWords);
       for (const [word, here] of raritiesAmong(query, rough))
         rarities.set(word, Math.max(here, rarities.get(word) ?? 0));
-      const likeliest = new Set(scoreChunks(query, rough, rarities).map(({ chunk }) => chunk.path));
-      const chosen = await take(likeliest, toParse, (path) => files.get(path));
+      const guesses = scoreChunks(query, rough, rarities);
+      const likely = guesses.filter(({ score }, place) => place < limit || score > 0.55 * (guesses[0]?.score ?? 0));
+      const chosen = await take(new Map(likely.map(({ chunk: { path } }) => [path, files.get(path)])), toParse);
 
       const chunks: Chunk[][] = [];
       for (const file of chosen.values()) chunks.push(await chunksOf(file));
@@ -101,20 +102,20 @@ function spellingsOf(stem: string): string {
   return `${start.length > 3 ? start : `(?:^|[^a-zA-Z])${start}`}|${capital}|${start.toUpperCase()}`;
 }
 
+type Entry = [path: string, file: TextFile | undefined];
+
 async function take(
-  paths: Iterable<string>,
-  most: { files: number; characters: number },
-  read: (path: string) => Promise<TextFile | undefined> | TextFile | undefined,
+  entries: AsyncIterable<Entry> | Iterable<Entry>,
+  most: typeof toRead,
 ): Promise<Map<string, TextFile>> {
   const files = new Map<string, TextFile>();
   let characters = 0;
-  for (const path of paths) {
-    if (files.size >= most.files || characters >= most.characters) break;
-    const file = await read(path);
+  for await (const [path, file] of entries) {
     if (!file) continue;
     files.set(path, file);
     // One huge file must not crowd out all the others.
     characters += Math.min(file.text.length, most.characters / 6);
+    if (files.size >= most.files || characters >= most.characters) break;
   }
   return files;
 }

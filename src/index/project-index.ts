@@ -12,7 +12,7 @@ import { type Lance, loadLance } from "./lance.ts";
 import { withLock } from "./locks.ts";
 import { parseQuery } from "./query.ts";
 import { hitsOf, scoreChunks } from "./score.ts";
-import { isSearchablePath, readSearchable, statPlainFile } from "./searchable.ts";
+import { isSearchablePath, readInTurn, statPlainFile } from "./searchable.ts";
 import { VectorStore } from "./vector-store.ts";
 import { type Source, WordStore } from "./word-store.ts";
 
@@ -88,7 +88,7 @@ export class ProjectIndex {
       const source = {
         ...turn,
         stamps: await this.stamps(),
-        read: (path: string) => readSearchable(this.workspace, path),
+        read: (paths: string[]) => readInTurn(this.workspace, paths),
       };
       try {
         return await use(await this.words.refresh(source));

@@ -10,6 +10,8 @@ export interface Query {
   sequence: string[];
   /** Names that are written like code, such as `parseDate` and `Cart.total`. */
   names: string[];
+  /** Every word as it was written, any of which may be a name all the same. */
+  written: Set<string>;
   /** What may be paths or file names, in lower case. */
   paths: string[];
   /** Text in quotes, in words. */
@@ -47,6 +49,7 @@ export function parseQuery(request: string): Query {
     words: new Map(distinct.map((word) => [word, taskWords.has(word) ? 0.35 : 1])),
     sequence: sequence.filter((word) => distinct.includes(word)),
     names: namesIn(text),
+    written: new Set(text.match(/[\p{L}\p{N}_$]+/gu)),
     phrases: [...text.matchAll(quoted)].map(([whole]) => wordsOf(whole)).filter((words) => words.length > 0),
     weightOf: (path) => (namesFile(named, path) ? Math.max(1, byRole(path)) : byRole(path)),
   };
@@ -59,7 +62,8 @@ function namesIn(text: string): string[] {
     const before = text.slice(Math.max(0, index - 20), index);
     const after = text.slice(index + name.length, index + name.length + 20);
     if (after.startsWith("(")) return true;
-    if (isFileName(name) || /[/\\]$/.test(before) || /^[/\\]/.test(after)) return false;
+    if (isFileName(name) || /^(?:e\.g|i\.e)$/i.test(name) || /[/\\]$/.test(before) || /^[/\\]/.test(after))
+      return false;
     return (
       name === text ||
       /[_$.:#>]|[\p{Ll}\p{N}]\p{Lu}|\p{Lu}{2}\p{Ll}{2}/u.test(name) ||

@@ -21,6 +21,7 @@ const worth = {
   inText: 0.4,
   inName: 0.35,
   wholeName: 0.4,
+  asWritten: 0.25,
   inOwner: 0.4,
   inPath: 0.7,
   wholeFileName: 0.5,
@@ -68,6 +69,7 @@ export function scoreChunks<Item extends Candidate>(
       worth.inQuotes * sum(query.phrases, (phrase) => (holds(words, phrase) ? worthOf(phrase) : 0)) +
       // The title of a test or a section is a sentence rather than a name.
       (worth.inName * inName.value + worth.wholeName * inName.whole) * Math.min(1, 4 / inName.length) +
+      (query.written.has(name) ? worth.asWritten * inName.value : 0) +
       worth.inOwner * matchName(lastPartOf(owner)).value +
       whole * (share.namedDefinition * naming + (query.names.includes(owner) ? share.memberOfNamed : 0));
     const score = own + byPath > 0 ? ((own + byPath + byWords) * weightOf(query, chunk)) / whole : 0;

@@ -9,6 +9,7 @@ import { searchDefaults } from "./roles.ts";
 
 const generated = new RegExp(searchDefaults.generated, "i");
 const records = /\.(?:json|jsonl|ndjson|csv|tsv|xml|ya?ml|ipynb)$/i;
+const readAtOnce = 24;
 const mostBytes = 1_000_000;
 const mostBytesOfRecords = 100_000;
 
@@ -33,6 +34,19 @@ export async function readSearchable(workspace: Workspace, path: string): Promis
   } catch (error) {
     if (error instanceof Refusal || hasCode(error, "ENOENT", "EACCES", "EPERM")) return undefined;
     throw error;
+  }
+}
+
+/** Yields each path with its file, in order, reading several at once. */
+export async function* readInTurn(
+  workspace: Workspace,
+  paths: string[],
+): AsyncGenerator<[string, TextFile | undefined]> {
+  for (let at = 0; at < paths.length; at += readAtOnce) {
+    const batch = paths.slice(at, at + readAtOnce);
+    yield* await Promise.all(
+      batch.map(async (path): Promise<[string, TextFile | undefined]> => [path, await readSearchable(workspace, path)]),
+    );
   }
 }
 

@@ -23,7 +23,7 @@ export interface Manifest {
 
 export interface Source {
   stamps: Map<string, string>;
-  read(path: string): Promise<TextFile | undefined>;
+  read(paths: string[]): AsyncIterable<[string, TextFile | undefined]>;
   onProgress?(done: number, total: number): void;
   signal: AbortSignal;
 }
@@ -177,10 +177,10 @@ async function addFiles(table: Table, paths: string[], { read, onProgress, signa
   const skipped: string[] = [];
   let split = wordSplitter();
   let rows: Row[] = [];
-  for (const [done, path] of paths.entries()) {
+  let done = 0;
+  for await (const [path, file] of read(paths)) {
     signal.throwIfAborted();
-    onProgress?.(done, paths.length);
-    const file = await read(path);
+    onProgress?.(done++, paths.length);
     if (!file) skipped.push(path);
     for (const chunk of file ? await chunksOf(file) : []) rows.push(rowOf(chunk, split));
     if (rows.length >= rowsPerWrite) {
