@@ -8,7 +8,7 @@ import type { Table } from "@lancedb/lancedb";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { hashOf } from "./hash.ts";
 
-export type Lance = typeof import("@lancedb/lancedb");
+export type Lance = typeof import("./lancedb.ts");
 
 const tableName = "rows";
 
@@ -24,8 +24,7 @@ export async function loadLance(home: string): Promise<Lance> {
       await mkdir(dirname(passed), { recursive: true, mode: 0o700 });
       await writeFile(passed, "");
     }
-    // It is CommonJS, and a bundle offers that only as a default export.
-    return (await import("@lancedb/lancedb")).default;
+    return await import("./lancedb.ts");
   } catch (error) {
     throw new UsageError(`LanceDB cannot run on this machine (${messageOf(error).split(/\.\s|\n/)[0]}).`);
   }
