@@ -46,11 +46,7 @@ function policy(request: Request, now: Situation): Decision {
     case "shell":
       return running(request, now);
     case "network":
-      if (now.offline) return notOffline;
-      if (request.unconfined) return granted(now, "unconfined", request.command) ? allow : insist;
-      if (granted(now, "network", request.command)) return allow;
-      // Under --yes nobody has read the plan.
-      return !now.yes && !now.planning && now.plan?.network.includes(request.command) ? allow : insist;
+      return widening(request, now);
     case "git":
       if (now.planning) return notYet;
       return !request.concern && (now.plan || granted(now, "git", request.action)) ? allow : ask;
@@ -114,6 +110,14 @@ function running({ command, facts }: Run, now: Situation): Decision {
   const known = [...rules, ...steps, ...(now.plan?.checks.map((check) => check.command) ?? []), ...(now.given ?? [])];
   const partsKnown = facts.parts?.length && facts.parts.every((words) => known.some((line) => spells(line, words)));
   return known.includes(command) || partsKnown ? allow : ask;
+}
+
+function widening({ command, unconfined }: Extract<Request, { kind: "network" }>, now: Situation): Decision {
+  if (now.offline) return notOffline;
+  if (now.planning && !now.given?.includes(command) && !granted(now, "shell", command)) return notYet;
+  if (granted(now, unconfined ? "unconfined" : "network", command)) return allow;
+  // Under --yes nobody has read the plan.
+  return !unconfined && !now.yes && now.plan?.network.includes(command) ? allow : insist;
 }
 
 /** Word for word, never by prefix, unless the line ends in ` *`, which stands for any arguments. */

@@ -1,16 +1,18 @@
 import { existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { isInside } from "../workspace/paths.ts";
 import type { Confinement } from "./confinement.ts";
 import { realPath } from "./locations.ts";
+import { entriesOf } from "./survey.ts";
 
 /**
  * The arguments that confine a command on Linux. /tmp and /run are replaced, because they hold the sockets of Docker,
- * the desktop and the SSH agent. `mentions` is text whose paths under those two must stay readable.
+ * the desktop and the SSH agent. `mentions` is text whose paths under /tmp must stay readable.
  */
 export function bubblewrap(confinement: Confinement, cwd: string, mentions: string[]): string[] {
   const { root, temp, writable, readOnly, hidden, shown, network } = confinement;
   const bind = (option: string, paths: string[]) => paths.flatMap((path) => [option, path, path]);
-  const kept = keptReadable([root, temp, ...mentions, ...(network ? [realPath("/etc/resolv.conf")] : [])]);
+  const kept = [...keptInTmp([root, temp, ...mentions]), ...keptInRun()];
   const hiddenFolders = hidden.filter((path) => statSync(path).isDirectory());
   const hiddenFiles = hidden.filter((path) => !hiddenFolders.some((folder) => isInside(folder, path)));
   return [
@@ -28,13 +30,21 @@ export function bubblewrap(confinement: Confinement, cwd: string, mentions: stri
   ];
 }
 
-/** Under /tmp the whole top folder is kept, so that a project there still sees what lies beside it. */
-function keptReadable(texts: string[]): string[] {
-  const paths = texts.flatMap((text) => [
+/** The whole top folder is kept, so that a project under /tmp still sees what lies beside it. */
+function keptInTmp(mentions: string[]): string[] {
+  const tops = mentions.flatMap((text) => [
     ...(/^\/tmp\/[^/]+/.exec(text) ?? []),
-    ...(text.match(/(?<![\w./-])(\/tmp\/[^/\s:'";|&)]+|\/run\/(?!user\/\d+\/?($|[\s:]))[^\s:'";|&)]+)/g) ?? []),
+    ...(text.match(/(?<![\w./-])\/tmp\/[^/\s:'";|&)]+/g) ?? []),
   ]);
-  return [...new Set(paths)].filter(
-    (path) => !/\/\.\.?(\/|$)/.test(path) && existsSync(path) && !statSync(path).isSocket(),
+  const holdsSocket = (path: string) => [statSync(path), ...entriesOf(path)].some((entry) => entry.isSocket());
+  return [...new Set(tops)].filter(
+    (path) => existsSync(path) && dirname(realPath(path)) === "/tmp" && !holdsSocket(path),
+  );
+}
+
+/** NixOS and some version managers put programs under /run, and systemd puts the name servers there. */
+function keptInRun(): string[] {
+  return [...(process.env.PATH ?? "").split(":"), realPath("/etc/resolv.conf")].filter((path) =>
+    path.startsWith("/run/"),
   );
 }

@@ -111,7 +111,8 @@ function isReader(command: Word[]): boolean {
 
 function killsByName(commands: string[][]): boolean {
   const any = (patterns: string[]) => commands.some((words) => matchesAny(words, patterns));
-  return any(lists.kills_by_name) || (any(["kill"]) && any(["pgrep|pidof|ps|lsof"]));
+  const killsAll = commands.some((words) => programOf(words) === "kill" && words.at(-1) === "-1");
+  return killsAll || any(lists.kills_by_name) || (any(["kill"]) && any(["pgrep|pidof|ps|lsof"]));
 }
 
 /** Adds what is run by `env`, `xargs`, `find -exec`, `sh -c` and their kind. */
@@ -151,7 +152,7 @@ async function nestedIn(command: Word[]): Promise<Script | undefined> {
     return starts.length > 0 ? running(starts.map((start, next) => command.slice(start, starts[next + 1]))) : undefined;
   }
   const wrapper = lists.wrappers.find((pattern) => matchesAny(words, [pattern]));
-  if (!wrapper) return undefined;
+  if (!wrapper || matchesAny(words, ["command -v|-V"])) return undefined;
   const start = words.findIndex(
     (word, index) =>
       index >= wrapper.split(" ").length &&

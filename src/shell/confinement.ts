@@ -26,6 +26,9 @@ export interface Reach {
   hiddenSecrets: string[];
 }
 
+/** Each is a mount, and mounts are slow in their hundreds. The rest are still masked in output. */
+const maxHiddenSecrets = 100;
+
 export function confinementFor(project: Project, reach: Reach): Confinement {
   const { root } = project;
   const { temp, network, reader } = reach;
@@ -36,9 +39,11 @@ export function confinementFor(project: Project, reach: Reach): Confinement {
     root,
     temp,
     network,
-    writable: reader ? [] : existing([...caches(), root]),
+    writable: reader ? [] : existing([...caches(), ...(network ? locations(sandboxLists.install_targets) : []), root]),
     readOnly: existing(reach.repositories),
-    hidden: existing([...credentials, home, ...reach.hiddenSecrets]).filter((path) => !isInside(path, root)),
+    hidden: existing([...credentials, home, ...reach.hiddenSecrets.slice(0, maxHiddenSecrets)]).filter(
+      (path) => !isInside(path, root),
+    ),
     shown: existing([join(home, "skills")]),
   };
 }

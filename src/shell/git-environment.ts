@@ -14,13 +14,13 @@ export async function readingGitEnvironment(
   revealed: string[],
 ): Promise<Record<string, string>> {
   const [env, usersOwn] = await Promise.all([readOnlyGitEnv(folder), usersAttributes(folder)]);
-  const { files, exceptions } = readDefaults<Record<"files" | "exceptions", string[]>>("secrets");
+  const { names, paths, exceptions } = readDefaults<Record<"names" | "paths" | "exceptions", string[]>>("secrets");
   const lines = (globs: string[], attribute: string) =>
-    globs.flatMap(withoutBraces).map((glob) => `**/${glob} ${attribute}`);
+    globs.flatMap(withoutBraces).map((glob) => `**/${glob.replace(/\+\(.*\)/, "*")} ${attribute}`);
   const attributes = join(temp, "git-attributes");
   writeFileSync(
     attributes,
-    [usersOwn, ...lines(files, "-diff"), ...lines([...exceptions, ...revealed], "!diff")].join("\n"),
+    [usersOwn, ...lines([...names, ...paths], "-diff"), ...lines([...exceptions, ...revealed], "!diff")].join("\n"),
   );
   const count = Number(env.GIT_CONFIG_COUNT);
   return {
@@ -38,7 +38,7 @@ async function usersAttributes(folder: string): Promise<string> {
   return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
-/** git's patterns have no `{a,b}`. */
+/** git's patterns have no `{a,b}`, and no `+(a)`, for which `*` stands in above. */
 function withoutBraces(glob: string): string[] {
   const [braces, choices] = /\{([^{}]*)\}/.exec(glob) ?? [];
   return braces ? (choices ?? "").split(",").flatMap((choice) => withoutBraces(glob.replace(braces, choice))) : [glob];

@@ -11,6 +11,7 @@ interface SandboxLists {
   credential_variables: string;
   own_caches: string[];
   caches: string[];
+  install_targets: string[];
   environment: Record<string, string>;
   signs: Record<"files" | "seatbelt" | "network" | "refused", string>;
 }

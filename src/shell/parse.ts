@@ -26,7 +26,7 @@ export interface Script {
 
 const plainNodes = new Set(
   `program list pipeline subshell negated_command redirected_statement command command_name comment
-   word number string string_content raw_string concatenation variable_name variable_assignment
+   word number string string_content raw_string concatenation variable_name variable_assignment declaration_command
    file_redirect file_descriptor heredoc_redirect heredoc_start heredoc_body heredoc_end herestring_redirect`.split(
     /\s+/,
   ),
@@ -36,7 +36,9 @@ const plainNodes = new Set(
 const misread = /[^\P{Cc}\n\t]|[^\S \n\t]|\S\\\n|(^|\s)\\[ \t]|\n\s*\\/u;
 
 export function parseScript(source: string): Promise<Script> {
-  return withTree("bash", source, (root) => {
+  // Mended, so that the command after such a backslash is at least seen.
+  const mended = source.replace(/\\\n/g, "").replace(/(\n\s*)\\(?=\w)/g, "$1");
+  return withTree("bash", misread.test(source) ? mended : source, (root) => {
     const script: Script = {
       commands: [],
       redirects: [],
@@ -58,7 +60,7 @@ export function parseScript(source: string): Promise<Script> {
 
 function record(node: Node, script: Script): void {
   if (!plainNodes.has(node.type) || hidesSyntax(node)) script.understood = false;
-  if (node.type === "variable_assignment") script.assignments.push(node.text);
+  if (node.type === "variable_assignment" || node.type === "declaration_command") script.assignments.push(node.text);
   if (node.type === "command") {
     const words = present([node.childForFieldName("name")?.firstChild, ...node.childrenForFieldName("argument")]);
     script.commands.push(words.map(wordOf));
@@ -85,10 +87,11 @@ function hidesSyntax(node: Node): boolean {
   if (node.type === "comment") return node.previousSibling?.endIndex === node.startIndex;
   if (node.type !== "command" && node.type !== "file_redirect" && node.type !== "redirected_statement") return false;
   // A line end between two words starts a new command, and no gap at all makes them one word.
-  return present(node.children).some((child) => {
-    const before = child.previousSibling;
+  const { text, startIndex } = node;
+  return present(node.children).some((child, index, children) => {
+    const before = children[index - 1];
     if (!before?.isNamed || !child.isNamed) return false;
-    const gap = node.text.slice(before.endIndex - node.startIndex, child.startIndex - node.startIndex);
+    const gap = text.slice(before.endIndex - startIndex, child.startIndex - startIndex);
     return gap === "" ? !/^&?[<>]/.test(child.text) : /(^|[^\\])\n/.test(gap);
   });
 }
@@ -97,7 +100,8 @@ function wordOf(node: Node): Word {
   const pieces = node.type === "concatenation" ? present(node.children) : [node];
   const texts = pieces.map(textOf);
   const bare = pieces.map((piece) => (piece.type === "word" ? piece.text.replace(/\\./gs, "_") : "_")).join("");
-  if (texts.includes(undefined) || /[\s$`'"();&|<>]|\{.*(,|\.\.).*\}|^~[^/]|[=:]~/.test(bare)) {
+  const braces = bare.includes("{") && /,|\.\./.test(bare);
+  if (texts.includes(undefined) || braces || /[\s$`'"();&|<>]|^~[^/]|[=:]~/.test(bare)) {
     return { text: node.text, form: "computed" };
   }
   const text = texts.join("");

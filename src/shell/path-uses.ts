@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import type { Script, Word } from "./parse.ts";
 import { hasOption, commandLists as lists, matchesAny, programOf } from "./patterns.ts";
@@ -11,6 +12,7 @@ export interface PathUse {
   use: "list" | "read" | "append" | "overwrite" | "remove";
 }
 
+const maxFolders = 8;
 const harmlessDevice = /^\/dev\/(null|zero|u?random|std(in|out|err)|tty|fd\/\d)$/;
 
 export function pathUses({ commands, redirects }: Script): PathUse[] {
@@ -18,15 +20,15 @@ export function pathUses({ commands, redirects }: Script): PathUse[] {
   const folders = [""];
   const add = ({ text, form }: Word, use: PathUse["use"]) => {
     if (form === "computed" || text === "" || harmlessDevice.test(text)) return;
-    // A `cd` may fail or end with its subshell, so a read is looked for in every folder so far.
-    for (const folder of use === "read" || use === "list" ? folders : folders.slice(-1)) {
+    // A `cd` may fail or end with its subshell, so a read is looked for in the earlier folders too.
+    for (const folder of use === "read" || use === "list" ? folders.slice(-maxFolders) : folders.slice(-1)) {
       uses.push({ path: within(folder, text), glob: form === "glob", use });
     }
   };
   for (const command of commands) {
     for (const [word, use] of usesOf(command)) add(word, use);
     const [name, folder] = command;
-    if (name?.text === "cd" && folder) folders.push(within(folders.at(-1) ?? "", folder.text));
+    if (name?.text === "cd") folders.push(within(folders.at(-1) ?? "", folder?.text ?? homedir()));
   }
   for (const { target, use } of redirects) add(target, use);
   return uses;
@@ -51,7 +53,9 @@ function usesOf(command: Word[]): [Word, PathUse["use"]][] {
     return all(program === "tee" && !hasOption(words, "-a") ? "overwrite" : "append");
   }
   if (is("writes_last")) {
-    const [sources, target] = [operands.slice(0, -1), operands.slice(-1)];
+    const flag = words.findIndex((word) => word === "-t" || word === "--target-directory");
+    const target = flag > 0 ? command.slice(flag + 1, flag + 2) : operands.slice(-1);
+    const sources = operands.filter((word) => word !== target[0]);
     const inside = target.flatMap(({ text }) =>
       sources.map((source) => ({ ...source, text: join(text, source.text.replace(/.*\//, "")) })),
     );

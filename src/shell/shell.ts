@@ -1,22 +1,26 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+
 import { packageFile } from "../config/defaults.ts";
 import { readProjectState, updateProjectState } from "../config/project-state.ts";
 import type { Project } from "../core/project.ts";
 import { projectPath } from "../workspace/paths.ts";
-import { type Blocked, blockedBy } from "./blocked.ts";
+import { blockedBy } from "./blocked.ts";
 import { confinementFor } from "./confinement.ts";
 import { credentialVariables, environmentFor } from "./environment.ts";
 import { readingGitEnvironment } from "./git-environment.ts";
-import { JobList, type Started } from "./jobs.ts";
+import { JobList } from "./jobs.ts";
+import { Launch, type Outcome } from "./launch.ts";
 import { realPath } from "./locations.ts";
 import { Ports } from "./ports.ts";
 import { ProcessTree, shellProgram } from "./process-tree.ts";
 import { redactor } from "./redact.ts";
 import { sandboxPrefix, sandboxProblem } from "./sandbox.ts";
 import { survey } from "./survey.ts";
+
+export type { Outcome };
 
 export interface Command {
   /** A line for the shell, or a program and its arguments. */
@@ -33,27 +37,11 @@ export interface Command {
   readsGit?: boolean;
   /** Secret files that the user let it show. */
   revealed?: string[];
-}
-
-export interface Outcome {
-  /** Null if it was stopped, or is still running. */
-  code: number | null;
-  /** Bounded, printable, and with secrets masked. */
-  output: string;
-  timedOut: boolean;
-  /** The sandbox caused the failure. */
-  blocked?: Blocked;
+  /** Absolute paths that it names, which the sandbox must not take out of sight. */
+  paths?: string[];
 }
 
 export const defaultTimeoutMs = 120_000;
-/** A job has started once it has been quiet for this long. */
-const quietMs = 1500;
-const maxStartMs = 10_000;
-
-interface Launch extends Started {
-  tree: ProcessTree;
-  outcome(): Promise<Outcome>;
-}
 
 /** Runs commands for one project, in the sandbox where there is one. It does not ask whether they may run. */
 export class Shell {
@@ -75,7 +63,7 @@ export class Shell {
   /** Rejects when `signal` aborts, once all that the command started has ended. */
   async run(command: Command, signal: AbortSignal): Promise<Outcome> {
     const launch = await this.launch(command, false, signal);
-    const timedOut = !(await endsWithin(launch, command.timeoutMs ?? defaultTimeoutMs, signal));
+    const timedOut = !(await launch.endsWithin(command.timeoutMs ?? defaultTimeoutMs, signal));
     if (timedOut) await launch.stop();
     return { ...(await launch.outcome()), timedOut };
   }
@@ -86,11 +74,7 @@ export class Shell {
     const line =
       process.platform === "win32" ? command.command : command.command.replace(/(?<![&\\])&\s*$/, "& wait $!");
     const launch = await this.launch({ ...command, command: line }, true, signal);
-    const deadline = Date.now() + maxStartMs;
-    for (let seen = -1; seen !== launch.tree.output.length && Date.now() < deadline; ) {
-      seen = launch.tree.output.length;
-      if (await endsWithin(launch, quietMs, signal)) return launch.outcome();
-    }
+    if (await launch.endsWhileStarting(signal)) return launch.outcome();
     const output = launch.output() + this.scratchSpace().ports.complaints();
     return { code: null, output, timedOut: false, job: this.jobs.add(command.command, launch) };
   }
@@ -102,7 +86,8 @@ export class Shell {
 
   async close(): Promise<void> {
     await Promise.all([...this.launches].map((launch) => launch.stop()));
-    if (this.scratch) rmSync(this.scratch.temp, { recursive: true, force: true });
+    // A folder that a command made read-only is left for the system to clear.
+    if (this.scratch) await rm(this.scratch.temp, { recursive: true, force: true }).catch(() => {});
     this.scratch = undefined;
   }
 
@@ -112,7 +97,7 @@ export class Shell {
     const { temp, ports } = this.scratchSpace();
     const cwd = resolve(root, request.cwd);
     const confined = !request.unconfined && (await this.sandboxed());
-    const { secrets, repositories } = survey(root);
+    const { secrets, repositories, links } = survey(root);
     const unrevealed = secrets.filter((path) => !revealed.includes(projectPath(root, realPath(path))));
     const withheld = confined && !network ? credentialVariables() : [];
     const env = {
@@ -131,29 +116,18 @@ export class Shell {
     const ownNetwork = confined && !network && process.platform === "linux";
     const offer = ownNetwork && isJob ? ports.offer() : undefined;
     const relay = offer?.prefix ?? (ownNetwork && !reader ? ports.use() : []);
-    const mentions = [command, cwd, packageFile(""), process.execPath, Object.values(env)].flat().map(String);
+    const mentions = [command, cwd, links, request.paths ?? [], packageFile(""), process.execPath, Object.values(env)]
+      .flat()
+      .map(String);
     const prefix = confinement ? [...sandboxPrefix(confinement, cwd, mentions), ...relay] : [];
-    const tree = new ProcessTree(programFor(command, prefix), { cwd, env });
-    const redact = redactor(unrevealed, revealed);
-    const ended = tree.ended.then(async () => {
-      await offer?.withdraw();
-      this.launches.delete(launch);
+    const launch = new Launch(new ProcessTree(programFor(command, prefix), { cwd, env }), {
+      redact: redactor(unrevealed, revealed),
+      blockedBy: (output) => (confinement && !reader ? blockedBy(output, confinement, withheld) : undefined),
+      cleanUp: async () => {
+        await offer?.withdraw();
+        this.launches.delete(launch);
+      },
     });
-    const launch: Launch = {
-      tree,
-      ended,
-      get running() {
-        return tree.running;
-      },
-      output: () => redact(tree.output.toString()),
-      stop: () => tree.stop().then(() => ended),
-      async outcome() {
-        const code = await tree.ended;
-        const output = launch.output();
-        const blocked = confinement && code !== 0 && !reader ? blockedBy(output, confinement, withheld) : undefined;
-        return { code, output, timedOut: false, blocked };
-      },
-    };
     this.launches.add(launch);
     return launch;
   }
@@ -180,17 +154,4 @@ export class Shell {
 function programFor(command: string | string[], prefix: string[]): string | string[] {
   if (process.platform === "win32") return command;
   return [...prefix, ...(typeof command === "string" ? [shellProgram(), "-c", command] : command)];
-}
-
-async function endsWithin(launch: Launch, ms: number, signal: AbortSignal): Promise<boolean> {
-  const timer = new AbortController();
-  const cancel = () => timer.abort();
-  signal.addEventListener("abort", cancel);
-  const waited = sleep(ms, false, { signal: timer.signal }).catch(() => false);
-  const ended = await Promise.race([launch.ended.then(() => true), waited]);
-  cancel();
-  signal.removeEventListener("abort", cancel);
-  if (signal.aborted) await launch.stop();
-  signal.throwIfAborted();
-  return ended;
 }

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import * as z from "zod";
 import type { Effect } from "../core/effect.ts";
 import { Refusal } from "../core/errors.ts";
@@ -52,6 +53,7 @@ export function shellTool(shell: Shell, workspace: Workspace) {
       if (facts.commands.some((words) => matchesAny(words, commandLists.git_tool))) {
         throw new Refusal("Use the git tool to stage, commit, push, pull, switch or init. Nothing was run.");
       }
+      const named = namedPaths(facts, workspace.root, cwd);
       const request = {
         command,
         cwd: cwd === "." ? "" : cwd,
@@ -59,7 +61,8 @@ export function shellTool(shell: Shell, workspace: Workspace) {
         network: facts.network,
         reader: facts.kind === "reader",
         readsGit: facts.readsGit,
-        revealed: namedPaths(facts, workspace.root, cwd).flatMap(({ path, secret }) => (secret ? [path] : [])),
+        paths: named.map(({ path }) => path).filter(isAbsolute),
+        revealed: named.flatMap(({ path, secret }) => (secret ? [path] : [])),
       };
       return action(request, background === true || facts.server);
     },
@@ -69,7 +72,7 @@ export function shellTool(shell: Shell, workspace: Workspace) {
 function timeoutOf(timeout: number | undefined): number {
   if (!timeout || timeout < 0) return defaultTimeoutMs;
   // Models that learnt on other agents give milliseconds.
-  const seconds = timeout > maxTimeoutSeconds ? timeout / 1000 : timeout;
+  const seconds = timeout >= 1000 ? timeout / 1000 : timeout;
   return Math.min(seconds, maxTimeoutSeconds) * 1000;
 }
 

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { onTestFinished } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, vi } from "vitest";
 import { Shell } from "../../src/shell/shell.ts";
 import { gitTool } from "../../src/tools/git.ts";
 import { shellTool } from "../../src/tools/shell.ts";
@@ -24,4 +25,15 @@ export function shellIn(project, { sandbox = true } = {}) {
     run: (command, options = {}, signal = never) => shell.run({ command, cwd: "", ...options }, signal),
     use: async (name, args) => (await tools[name].prepare(args)).run(never),
   };
+}
+
+/** A command that shows it is alive by writing to `pulse`. */
+export const pulsing = "while :; do echo x >> pulse; sleep 0.02; done";
+
+export function expectNoPulse(project) {
+  return vi.waitFor(async () => {
+    const before = project.read("pulse");
+    await sleep(200);
+    expect(project.read("pulse")).toBe(before);
+  }, 5000);
 }
