@@ -23,12 +23,12 @@ export function newTaskLog(project: Project, id: string, title: string): TaskLog
 
 /** Keeps other instances from changing this project's files or journal meanwhile. */
 export async function withJournalLock<T>(project: Project, use: () => Promise<T>): Promise<T> {
-  const { lock } = await import("proper-lockfile");
+  const { default: lockfile } = await import("proper-lockfile");
   const folder = journalFolder(project);
   let release: (() => Promise<void>) | undefined;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    release = await lock(folder, {
+    release = await lockfile.lock(folder, {
       stale: 3000,
       retries: { retries: 300, minTimeout: 10, maxTimeout: 100 },
       // A laptop that sleeps loses the lock. Each file is still compared just before it is replaced.
