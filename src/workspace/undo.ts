@@ -46,7 +46,7 @@ export function planUndo(root: string, log: TaskLog, direction: Direction): Undo
       : steps.toReversed().map((step) => ({ ...step, before: step.after, after: step.before }));
   const writes: Write[] = [];
   const left: LeftFile[] = [];
-  for (const [path, chain] of stepsByPath(route)) {
+  for (const [path, chain] of [...stepsByPath(route)].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const now = entryAt(resolve(root, path))?.isDirectory() ? null : currentContents(root, path);
     const reached = chain.reduce(advance, now);
     const goal = chain.at(-1)?.after ?? null;

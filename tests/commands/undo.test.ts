@@ -18,7 +18,7 @@ test("undo shows what it will do, and with no terminal needs --yes", async () =>
   const project = await afterTask();
   const asked = await freeai(project, ["undo"], { input: null });
   expect(asked).toMatchObject({ code: 3, stderr: expect.stringContaining("--yes") });
-  expect(asked.stdout).toMatch(/Edit a\.txt.*Delete <i>\.txt.*Cannot be taken back:\n {2}The commit 1a2b3c4/s);
+  expect(asked.stdout).toMatch(/Delete <i>\.txt.*Edit a\.txt.*Cannot be taken back:\n {2}The commit 1a2b3c4/s);
   expect(project.read("a.txt")).toContain("two");
 
   expect((await freeai(project, ["undo", "--yes"])).code).toBe(0);
