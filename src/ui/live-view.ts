@@ -6,10 +6,22 @@ import type { Screen } from "./screen.ts";
 import type { TaskView } from "./task-view.ts";
 import { Transcript } from "./transcript.ts";
 
+/** While whole lines come faster than this, showing the unfinished one would only flicker. */
+const previewAfterMs = 250;
+
 /** In `run`, the answer is kept for standard output, and the keyboard is not held, so Esc does nothing. */
 export function liveView(screen: Screen, place: "prompt" | "run"): TaskView {
   const transcript = new Transcript(screen);
-  const markdown = new MarkdownStream(screen);
+  let printedAt = 0;
+  const markdown = new MarkdownStream({
+    get columns() {
+      return screen.columns;
+    },
+    print(text) {
+      printedAt = Date.now();
+      screen.print(text);
+    },
+  });
   const reply = place === "prompt" ? new Reply(screen, markdown) : undefined;
   let activity: Activity | undefined;
   return {
@@ -23,7 +35,7 @@ export function liveView(screen: Screen, place: "prompt" | "run"): TaskView {
       const current = new Activity(screen.clock, `${place === "prompt" ? "Esc" : "Ctrl+C"} stops`);
       activity = current;
       const stop = screen.animate((width, spinner) => {
-        const pending = markdown.pending(width);
+        const pending = Date.now() - printedAt < previewAfterMs ? [] : markdown.pending(width);
         const gap = pending.length > 0 || !screen.afterGap ? [""] : [];
         return [...pending, ...gap, ...current.render(width, spinner, signal.aborted)];
       });

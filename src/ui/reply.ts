@@ -25,7 +25,7 @@ export class Reply {
     } else if (event.type === "model-started") {
       if (this.close()) this.page.print(paint.dim("· The reply broke off, and starts again."));
       this.said = "";
-    } else if (event.type === "model-finished") {
+    } else if (event.type === "model-finished" || event.type === "notice") {
       this.close();
     } else if (event.type === "result") {
       this.close();

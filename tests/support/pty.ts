@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { spawn } from "@lydell/node-pty";
 import xterm from "@xterm/headless";
@@ -32,6 +33,8 @@ export function freeaiInPty(project, args = [], { ollama, env, columns = 80, row
     cwd,
     env: { ...inherited, ...env },
   });
+  // A pty cannot be opened at no width, though it can be set to none.
+  if (columns === 0) execFileSync("sh", ["-c", 'stty cols 0 < "$0"', child.ptsName]);
   let output = "";
   let running = true;
   child.onData((data) => {
@@ -61,7 +64,7 @@ export function freeaiInPty(project, args = [], { ollama, env, columns = 80, row
 
   /** Waits until the terminal shows this text or pattern. */
   async function sees(wanted) {
-    const deadline = Date.now() + 30_000;
+    const deadline = Date.now() + 20_000;
     while (!(typeof wanted === "string" ? text().includes(wanted) : wanted.test(text()))) {
       if (Date.now() > deadline) throw new Error(`Never saw ${wanted} in:\n${text()}`);
       await sleep(10);
