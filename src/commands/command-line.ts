@@ -11,10 +11,12 @@ import { addRun } from "./run.ts";
 
 /** How long a command has, after a signal, to stop its children and save. */
 const graceMs = 3000;
+/** A pipe has no window to fit, so tables keep all their columns. */
+const pipedColumns = 200;
 
 /** Carries out a command line. This owns the process: its signals, its streams and its exit code. */
 export async function runCommandLine(args: string[], loadAssistant: LoadAssistant): Promise<void> {
-  const terminal = createTerminal();
+  const terminal = process.stdout.isTTY ? createTerminal() : { ...createTerminal(), columns: pipedColumns };
   const signal = watchProcess((error) => reportFailure(error, { terminal, signal }));
   try {
     const host: Host = {

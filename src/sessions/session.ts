@@ -84,12 +84,18 @@ function pastTask({ task, events }: SavedTask): PastTask {
 
 function stepsLeft(events: AgentEvent[]): Step[] {
   let proposed: Step[] = [];
-  let left = new Map<number, Step>();
+  let approved: Step[] = [];
+  const done = new Set<number>();
   for (const event of events) {
+    if (event.type === "result" && event.status !== "interrupted") return [];
     if (event.type === "plan") proposed = event.plan.steps;
-    else if (event.type === "approved") left = new Map(proposed.entries());
-    else if (event.type === "step-finished" && event.state === "done") left.delete(event.index);
-    else if (event.type === "result" && event.status !== "interrupted") return [];
+    if (event.type === "approved") {
+      approved = proposed;
+      done.clear();
+    }
+    // A failed check starts a finished step again.
+    if (event.type === "step-started") done.delete(event.index);
+    if (event.type === "step-finished" && event.state === "done") done.add(event.index);
   }
-  return [...left.values()];
+  return approved.filter((_, index) => !done.has(index));
 }

@@ -40,6 +40,7 @@ test("a session opens by the start of its id, and by nothing else", () => {
 test.each([
   ["killed", firstStepDone, null, steps.slice(1)],
   ["interrupted", firstStepDone, { status: "interrupted" }, steps.slice(1)],
+  ["killed during a retry", [...firstStepDone, { type: "step-started", index: 0 }], null, steps],
   ["failed", firstStepDone, { status: "failed" }, undefined],
   ["never approved", [planned], null, undefined],
 ])("the steps left of a plan that was %s", (_, between, result, left) => {
