@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname, isAbsolute, resolve } from "node:path";
 import { isInside } from "../workspace/paths.ts";
-import { parseScript, type Script, type Word } from "./parse.ts";
+import { maxCommands, parseScript, type Script, type Word } from "./parse.ts";
 import { type PathUse, pathUses } from "./path-uses.ts";
 import { commandLists as lists, matchesAny, programOf } from "./patterns.ts";
 
@@ -25,27 +25,27 @@ export interface Classification {
   paths: PathUse[];
 }
 
-export const maxCommandLength = 30_000;
+const maxLength = 30_000;
 const maxNesting = 8;
 const localAddress = /^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(:\d+)?(\/|$)/;
 
+const tooLarge: Classification = {
+  kind: "forbidden",
+  reason: `it has over ${maxLength} characters, ${maxCommands} parts or ${maxNesting} wrappers, so write it as a script file`,
+  network: false,
+  killsByName: false,
+  readsGit: false,
+  server: false,
+  commands: [],
+  paths: [],
+};
+
 /** Says what a command may do, from its syntax alone. Nothing is run and no file is looked at. */
 export async function classify(command: string): Promise<Classification> {
-  if (command.length > maxCommandLength) {
-    const reason = `it is longer than ${maxCommandLength} characters`;
-    return {
-      kind: "forbidden",
-      reason,
-      network: false,
-      killsByName: false,
-      readsGit: false,
-      server: false,
-      commands: [],
-      paths: [],
-    };
-  }
+  if (command.length > maxLength) return tooLarge;
   const written = await parseScript(command);
   const script = await withNested(written, maxNesting);
+  if (script.oversized) return tooLarge;
   const commands = script.commands.map(textsOf);
   const any = (patterns: string[]) => commands.some((words) => matchesAny(words, patterns));
   const gits = script.commands.filter((words) => programOf(textsOf(words)) === "git");
@@ -122,7 +122,9 @@ async function withNested(script: Script, depth: number): Promise<Script> {
     whole.commands.push(command);
     const nested = await nestedIn(command);
     if (!nested) continue;
-    const inner = depth > 0 ? await withNested(nested, depth - 1) : { ...nested, understood: false };
+    const inner = depth > 0 ? await withNested(nested, depth - 1) : { ...nested, oversized: true };
+    if (inner.oversized || whole.commands.length + inner.commands.length > maxCommands)
+      return { ...whole, oversized: true };
     whole.commands.push(...inner.commands);
     whole.redirects.push(...inner.redirects);
     whole.understood &&= inner.understood;

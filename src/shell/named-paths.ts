@@ -27,13 +27,14 @@ export function namedPaths({ paths, commands }: Classification, root: string, cw
     if (written.length > 1024 || written.includes("\0")) return [];
     const matches = glob ? expand(start, written) : [];
     return (matches.length > 0 ? matches : [within(start, written)]).flatMap((full) => {
+      const gone = (use === "read" || use === "list") && !existsSync(full);
+      if (gone && !(hasHistory && use === "read" && isSecretPath(full))) return [];
       // Removing a link leaves what it points to.
       const { dir, base } = parse(full);
       const real = use === "remove" && !full.endsWith("/") ? join(realPath(dir), base) : realPath(full);
       const path = projectPath(root, real);
       const secret = use === "read" && (isSecretPath(path) || isSecretPath(full));
-      const reads = use === "read" || use === "list";
-      return reads && !existsSync(real) && !(secret && hasHistory) ? [] : [{ path, use, secret }];
+      return [{ path, use, secret }];
     });
   });
 }

@@ -22,7 +22,11 @@ export interface Script {
   understood: boolean;
   /** It ends with `&`. */
   background: boolean;
+  /** It was not read to its end. */
+  oversized?: boolean;
 }
+
+export const maxCommands = 200;
 
 const plainNodes = new Set(
   `program list pipeline subshell negated_command redirected_statement command command_name comment
@@ -50,6 +54,7 @@ export function parseScript(source: string): Promise<Script> {
     for (let node = pending.pop(); node; node = pending.pop()) {
       if (isHome(node)) continue;
       record(node, script);
+      if (script.commands.length + script.redirects.length > maxCommands) return { ...script, oversized: true };
       pending.push(...childrenOf(node).toReversed());
     }
     const words = [...script.commands.flat(), ...script.redirects.map(({ target }) => target)];

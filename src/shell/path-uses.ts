@@ -70,7 +70,8 @@ function usesOf(command: Word[]): [Word, PathUse["use"]][] {
     const path = /^(?:[\w-]+=@?|-[a-z]+(?=[./])|@|(?!\w+:\/\/).*:(?:\(.*\))?)(.+)$/is.exec(word.text)?.[1];
     return path ? [[{ ...word, text: path }, word.text.startsWith("of=") ? "overwrite" : "read"]] : [];
   });
-  return [...all("read"), ...attached];
+  const whole = operands.filter(({ text }) => program !== "git" || !text.includes(":"));
+  return [...all("read", whole), ...attached];
 }
 
 function operandsOf(command: Word[], patternFirst: boolean): Word[] {

@@ -277,6 +277,7 @@ describe("rules", () => {
         write("create", join(project.base, "out/a/b")),
         write("create", join(project.base, "user/notes.md")),
         shell("cat .env"),
+        shell("git show HEAD:.env"),
         network("x"),
       ],
       ask: [

@@ -101,6 +101,8 @@ const kinds = {
     "cat a > /dev/disk2",
     "git push --force",
     `echo ${"a".repeat(30_000)}`,
+    "ls;".repeat(201),
+    `${"env ".repeat(9)}ls`,
   ],
 };
 
