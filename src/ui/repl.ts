@@ -143,9 +143,7 @@ class Repl {
     const { unfinished } = session;
     if (!unfinished) return 0;
     const left = unfinished.steps.length === 1 ? "1 step" : `${unfinished.steps.length} steps`;
-    const terminal = this.desk.terminal(signal);
-    terminal.note("");
-    if (!(await terminal.confirm(`Its plan has ${left} left. Finish it?`))) return 0;
+    if (!(await this.desk.terminal(signal).confirm(`Its plan has ${left} left. Finish it?`))) return 0;
     return this.runTask(unfinished.task, { steps: unfinished.steps }, session, signal);
   }
 

@@ -66,14 +66,18 @@ export class TerminalDesk implements Desk {
 
   terminal(signal: AbortSignal): Terminal {
     const { screen } = this;
+    const choose: Terminal["choose"] = (question, choices) => {
+      screen.print("");
+      return pick(screen, question, choices, signal);
+    };
     return {
       get columns() {
         return screen.columns;
       },
       print: (text) => screen.print(text),
       note: (text) => screen.print(hang("", text, screen.columns)),
-      confirm: async (question) => (await pick(screen, question, yesOrNo, signal)) ?? false,
-      choose: (question, choices) => pick(screen, question, choices, signal),
+      confirm: async (question) => (await choose(question, yesOrNo)) ?? false,
+      choose,
       progress(first) {
         let line = progressLine(first);
         return {

@@ -1,4 +1,5 @@
 import type { AgentEvent, Place } from "../core/event.ts";
+import type { ToolCall } from "../core/message.ts";
 import { describeStep, type Plan, type Step, type StepState } from "../core/plan.ts";
 import { printable } from "../core/printable.ts";
 import { renderDiff } from "./diff-view.ts";
@@ -22,6 +23,9 @@ const mostPlaces = 8;
 /** Turns a task's progress into finished lines, for every front end. The reply and the report are not its part. */
 export class Transcript {
   private steps: Step[] = [];
+  private call?: ToolCall;
+  /** A diff says all that the summary of its tool would. */
+  private diffShown = false;
 
   constructor(private readonly page: Page) {}
 
@@ -35,11 +39,16 @@ export class Transcript {
         this.block(planText(event.plan, this.page.columns));
         break;
       case "change":
+        this.diffShown = true;
         this.block(renderDiff(event.change, this.page.columns));
         break;
+      case "tool-started":
+        this.call = event.call;
+        this.diffShown = false;
+        break;
       case "tool-finished":
-        if (event.summary)
-          this.item(event.ok ? paint.dim("·") : paint.yellow("!"), paint.dim(printable(event.summary)));
+        if (event.ok && this.diffShown) break;
+        this.item(event.ok ? paint.dim("·") : paint.yellow("!"), paint.dim(outcomeText(event.summary, this.call)));
         break;
       case "step-finished": {
         const step = this.steps[event.index];
@@ -68,6 +77,15 @@ export class Transcript {
   private block(text: string): void {
     for (const part of ["", text, ""]) this.page.print(part);
   }
+}
+
+/** "exit code 0" or "3 matching lines" means little without the command or the query. */
+function outcomeText(summary: string, call?: ToolCall): string {
+  const subject = call?.args.command ?? call?.args.query;
+  // A summary that is the first line of a refusal may lead into lines that only the model gets.
+  const text = printable(summary).replace(/:$/, ".");
+  if (typeof subject !== "string" || summary.includes(subject)) return text;
+  return `${call?.name === "shell" ? "$" : call?.name} ${oneLine(subject)}: ${text}`;
 }
 
 function noticeText(level: "info" | "warning", text: string, width: number): string {
