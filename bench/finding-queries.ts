@@ -11,7 +11,7 @@ export interface Question {
   symbol?: string;
 }
 
-const commitsPerRepository = 60;
+const commitsPerRepository = 80;
 /** These subjects do not say what the changed text is about. */
 const chores = /\b(?:bump|release|revert|merge|typos?|deps|version|contributor|sponsors?|upgrade)\b/i;
 const changelog = /^(?:changes|changelog|history)\b/i;

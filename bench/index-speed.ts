@@ -1,7 +1,8 @@
 // Time and memory of the names-and-words index, against Aider's repo map. See docs/search.md.
-//   npx tsx bench/index-speed.ts --lines 300000 [--aider PATH] [--freeai bin/freeai.js] FOLDER...
+//   npx tsx bench/index-speed.ts --lines 300000 [--vectors] [--aider PATH] [--freeai bin/freeai.js] FOLDER...
 // The tree is drawn from the folders' source files in the order of a hash, so that every size has the same mix.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -16,6 +17,7 @@ const { values: flags, positionals: folders } = parseArgs({
     lines: { type: "string", default: "300000" },
     aider: { type: "string" },
     freeai: { type: "string", default: "bin/freeai.js" },
+    vectors: { type: "boolean" },
     keep: { type: "boolean" },
   },
 });
@@ -24,6 +26,15 @@ const tree = join(scratch, "tree");
 // Nothing listens on port 1, so nothing is embedded.
 const env = { PATH: process.env.PATH, HOME: scratch, FREEAI_HOME: join(scratch, "home"), OLLAMA_HOST: "127.0.0.1:1" };
 const printPeak = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+/** Answers at once with made-up vectors, so that an embedded index can be timed without hours of embedding. */
+const standIn = `
+  const server = require("node:http").createServer(async (request, response) => {
+    const { input = [] } = await require("node:stream/consumers").json(request).catch(() => ({}));
+    const embeddings = input.map(() => Array.from({ length: 768 }, () => (Math.random() * 100) | 0));
+    response.end(JSON.stringify({ models: [{ name: "nomic-embed-text:latest", digest: "0" }], embeddings }));
+  });
+  server.listen(0, "127.0.0.1", () => console.log(server.address().port));`;
 
 function run(command: string, args: string[]) {
   const started = performance.now();
@@ -86,6 +97,17 @@ try {
     "search with the index": async () => freeai("search", query).ms,
   };
   for (const [what, ms] of await medianTimes(trials, 5)) show(what, ms);
+
+  if (flags.vectors) {
+    const server = spawn(process.execPath, ["-e", standIn]);
+    try {
+      env.OLLAMA_HOST = `127.0.0.1:${Number(await once(server.stdout, "data"))}`;
+      show("storing made-up vectors", freeai("index").ms);
+      for (const [what, ms] of await medianTimes(trials, 5)) show(`with vectors, ${what}`, ms);
+    } finally {
+      server.kill();
+    }
+  }
 
   if (flags.aider) {
     // A price list in its cache keeps Aider from trying to download one.

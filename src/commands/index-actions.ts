@@ -29,9 +29,17 @@ export async function buildIndex(host: Host, rebuild: boolean): Promise<void> {
 
 async function embed({ terminal, signal }: Host, index: ProjectIndex, embedder: Embedder): Promise<void> {
   const progress = terminal.progress(`Embedding with ${embedder.name}`);
-  const onProgress = (now: EmbeddingProgress) => progress.update(describeProgress(now), now.done / now.total);
+  // Embedding may be under way already, behind the prompt or in another process. Until this one's turn, show that.
+  const watching = setInterval(() => progress.update("Embedding", index.vectors.record()?.share), 1000);
+  const onProgress = (now: EmbeddingProgress) => {
+    clearInterval(watching);
+    progress.update(describeProgress(now), now.done / now.total);
+  };
   try {
-    const { embedded, refused } = await embedIndex(index, embedder, signal, onProgress).finally(() => progress.stop());
+    const { embedded, refused } = await embedIndex(index, embedder, signal, onProgress).finally(() => {
+      clearInterval(watching);
+      progress.stop();
+    });
     terminal.print(printable(`Embedded ${counted(embedded, "new chunk")} with ${embedder.name}.`));
     if (refused.length > 0)
       terminal.note(printable(`Refused by the embedder, so found by words only: ${some(refused)}`));

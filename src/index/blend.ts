@@ -1,8 +1,7 @@
 import { bestFirst } from "../ranking/rank.ts";
 import type { Query } from "./query.ts";
-import { type Candidate, type Scored, weightOf } from "./score.ts";
-
-type Keyed = Candidate & { key: string };
+import type { KeyedCandidate } from "./rows.ts";
+import { type Scored, weightOf } from "./score.ts";
 
 /** What the nearest chunk by meaning gains, against 1 for the best by words. */
 const meaningWorth = Number(process.env.MW ?? 0.6);
@@ -14,8 +13,8 @@ const meaningWorth = Number(process.env.MW ?? 0.6);
  */
 export function blend(
   query: Query,
-  chunks: Keyed[],
-  byWords: Scored<Keyed>[],
+  chunks: KeyedCandidate[],
+  byWords: Scored<KeyedCandidate>[],
   similarities: Map<string, number>,
   share: number,
 ): Scored[] {

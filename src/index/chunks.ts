@@ -14,7 +14,8 @@ export interface Chunk extends Place {
 const windowLines = 30;
 
 export async function chunksOf(file: TextFile): Promise<Chunk[]> {
-  const definitions = await definitionsOf(file);
+  // One file that defeats its parser, by nesting too deep for instance, is still found by its lines.
+  const definitions = await definitionsOf(file).catch(() => []);
   const members = membersBySymbol(definitions);
   const chunks = definitions.map((definition): Chunk => {
     const { name, symbol, kind, startLine, endLine } = definition;

@@ -98,7 +98,6 @@ async function pendingPassages(index: ProjectIndex, embedder: Embedder) {
   const weightOf = fileWeights("");
   const pending: (Passage & { key: string })[] = (missing.size > 0 ? await index.words.passages(missing) : [])
     .sort((a, b) => weightOf(b.path) - weightOf(a.path))
-    .filter(({ key }) => missing.delete(key))
     .map(({ key, path, symbol, passage }) => ({ key, title: `${path} ${symbol}`.trim().slice(-150), text: passage }));
   return { pending, total: live.size };
 }

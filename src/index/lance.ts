@@ -65,6 +65,11 @@ export async function tidy(table: Table, mostVersions: number): Promise<void> {
   await table.optimize({ cleanupOlderThan: new Date(), deleteUnverified: true });
 }
 
+export async function keysIn(table: Table): Promise<string[]> {
+  const rows = await table.query().where("key != ''").select(["key"]).toArrow();
+  return [...(rows.getChild("key") ?? [])];
+}
+
 /** A filter for rows whose `column` is one of `values`. */
 export function oneOf(column: string, values: readonly string[]): string {
   return values.length > 0 ? `${column} IN (${values.map(literal).join(",")})` : "false";

@@ -2,7 +2,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Table } from "@lancedb/lancedb";
 import type { Embedder } from "../models/embedder.ts";
-import { type Lance, oneOf, tidy, withTable } from "./lance.ts";
+import { keysIn, type Lance, oneOf, tidy, withTable } from "./lance.ts";
 import { readRecord, writeRecord } from "./record.ts";
 
 export interface VectorRecord {
@@ -39,8 +39,7 @@ export class VectorStore {
   }
 
   async keys(): Promise<Set<string>> {
-    const rows = await this.read((table) => table.query().select(["key"]).toArray());
-    return new Set(rows.map(({ key }) => key));
+    return new Set(await this.read(keysIn));
   }
 
   /** Cosine similarity by key, nearest first. The search is exact: an approximate index takes minutes to build. */

@@ -1,16 +1,14 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Table } from "@lancedb/lancedb";
-import { maskSecrets } from "../code/secrets.ts";
 import type { TextFile } from "../core/change.ts";
 import { rarity } from "../ranking/bm25.ts";
 import { wordSplitter } from "../ranking/words.ts";
-import { type Chunk, chunksOf } from "./chunks.ts";
-import { hashOf } from "./hash.ts";
-import { type Lance, literal, oneOf, tidy, withTable } from "./lance.ts";
+import { chunksOf } from "./chunks.ts";
+import { keysIn, type Lance, literal, oneOf, tidy, withTable } from "./lance.ts";
 import { lastPartOf, namesFile, type Query } from "./query.ts";
 import { readRecord, writeRecord } from "./record.ts";
-import type { Candidate } from "./score.ts";
+import { blankRow, candidateOf, type Row, rowOf } from "./rows.ts";
 
 /** What the table holds. It is removed while the table changes, so a crash leaves none and the table is rebuilt. */
 export interface Manifest {
@@ -28,17 +26,7 @@ export interface Source {
   signal: AbortSignal;
 }
 
-export type Row = Omit<Chunk, "text"> & {
-  /** The words of the path and symbol, a bar, and the words of the text. */
-  words: string;
-  /** The start of the text, to be embedded. */
-  passage: string;
-  /** Names the passage's vector. Empty for a chunk that gets none. */
-  key: string;
-};
-
 const rowsPerWrite = 4000;
-const passageCharacters = 700;
 const candidatesByWords = 400;
 const candidateColumns = ["path", "symbol", "name", "kind", "startLine", "endLine", "words", "key"];
 
@@ -132,20 +120,18 @@ export class WordStore {
 
   /** The key of every passage that should have a vector. */
   async keys(): Promise<Set<string>> {
-    return withTable(await this.lance(), this.folder, async (table) => {
-      const rows = await table.query().where("key != ''").select(["key"]).toArrow();
-      return new Set(rows.getChild("key"));
-    });
+    return new Set(await withTable(await this.lance(), this.folder, keysIn));
   }
 
-  async passages(keys: Set<string>) {
+  /** One row for each of these keys. */
+  async passages(keys: Set<string>): Promise<Pick<Row, "key" | "path" | "symbol" | "passage">[]> {
+    const left = new Set(keys);
     return withTable(await this.lance(), this.folder, async (table) => {
-      const rows: Row[] = await table
-        .query()
-        .where(oneOf("key", [...keys]))
-        .select(["key", "path", "symbol", "passage"])
-        .toArray();
-      return rows.map(({ key, path, symbol, passage }) => ({ key, path, symbol, passage }));
+      const rows = [];
+      for await (const batch of table.query().select(["key", "path", "symbol", "passage"])) {
+        for (const row of batch) if (left.delete(row.key)) rows.push(row.toJSON() as Row);
+      }
+      return rows;
     });
   }
 }
@@ -159,18 +145,6 @@ const alreadySplit = {
   withPosition: false,
   maxTokenLength: 400,
 } as const;
-
-const blankRow: Row = {
-  path: "",
-  symbol: "",
-  name: "",
-  kind: "lines",
-  startLine: 0,
-  endLine: 0,
-  words: "",
-  passage: "",
-  key: "",
-};
 
 /** Returns the files that could not be read as text. */
 async function addFiles(table: Table, paths: string[], { read, onProgress, signal }: Source): Promise<string[]> {
@@ -192,30 +166,4 @@ async function addFiles(table: Table, paths: string[], { read, onProgress, signa
   }
   if (rows.length > 0) await table.add(rows);
   return skipped;
-}
-
-function rowOf({ text, symbol = "", ...chunk }: Chunk, split: (text: string) => string[]): Row {
-  const masked = maskSecrets(text);
-  const words = split(masked);
-  // A setting, a field or a style rule has too few words to mean much, and there can be thousands.
-  const passage = ["key", "rule", "value"].includes(chunk.kind) && words.length < 12 ? "" : condensed(masked);
-  return {
-    ...chunk,
-    symbol,
-    words: `${split(`${chunk.path} ${symbol}`).join(" ")} | ${words.join(" ")}`,
-    passage,
-    key: passage && hashOf(`${symbol}\n${passage}`),
-  };
-}
-
-function condensed(text: string): string {
-  return text
-    .slice(0, 3 * passageCharacters)
-    .replace(/\s+/g, " ")
-    .trim()
-    .slice(0, passageCharacters);
-}
-
-function candidateOf({ path, symbol, name, kind, startLine, endLine, words, key }: Row): Candidate & { key: string } {
-  return { path, symbol, name, kind, startLine, endLine, key, words: words.slice(words.indexOf("|") + 2).split(" ") };
 }

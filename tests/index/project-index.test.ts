@@ -138,3 +138,10 @@ test("secrets reach neither the index nor the embedder", async () => {
   expect(ollama.inputs.join()).not.toMatch(/zebra|giraffe/);
   expect(await paths(project, "zebra giraffe")).toEqual([]);
 });
+
+test("an index of nothing finds what is added later, however deeply nested", async () => {
+  const project = makeProject();
+  expect(await paths(project, "deep")).toEqual([]);
+  project.write("a.json", `${"[\n".repeat(15_000)}"deep"${"]\n".repeat(15_000)}`);
+  expect(await paths(project, "deep")).toEqual(["a.json"]);
+});
