@@ -45,7 +45,7 @@ export function languageOf(path: string): Language | undefined {
 }
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__)\//i;
-const TEST_NAME = /^(tests?|conftest)\.|^test[_-]|[._-](tests?|spec)\.\w+$|[a-z\d](Tests?|Spec)\.\w+$/;
+const TEST_NAME = /^(tests?|conftest)\.|^test[_-]|[._-](tests?|spec)\.\w+$|\w(Tests?|Spec)\.\w+$/;
 
 export function isTestFile(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_NAME.test(posix.basename(path));

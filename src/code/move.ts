@@ -83,13 +83,13 @@ function pathEdits({ from, to, paths }: Move, { path, text }: TextFile): Edit[] 
 
 /** What may still mean the old file: its name, or its stem in an import that is not rewritten here. */
 function mentionsOf({ from, to }: Move, { path, text }: TextFile): Span[] {
-  const language = languageOf(path)?.name;
-  const isRewritten = language === "python" || language === "vue" || isEcmaScript(language);
+  const { name: language, kind } = languageOf(path) ?? {};
+  const hasOtherImports = kind === "code" && language !== "python" && language !== "vue" && !isEcmaScript(language);
   const keepsName = posix.basename(from) === posix.basename(to);
   const inImport = ({ start }: Span) =>
     /\b(import|use|mod|require\w*|include\w*|source)\b/.test(text.slice(lineStart(text, start), lineEnd(text, start)));
   return [
     ...occurrences(text, keepsName ? from : posix.basename(from)),
-    ...(isRewritten ? [] : occurrences(text, stemOf(from)).filter(inImport)),
+    ...(hasOtherImports ? occurrences(text, stemOf(from)).filter(inImport) : []),
   ].sort((a, b) => a.start - b.start);
 }

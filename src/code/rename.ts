@@ -32,6 +32,9 @@ export async function renameSymbol(
   if (name === target.name) throw new Refusal(`${target.symbol} already has that name.`);
 
   const isMember = ownerOf(home, target) !== undefined;
+  if (!isMember && home.imports.some(({ bindings }) => bindings.some(({ local }) => local === target.name))) {
+    throw new Refusal(`${path} both defines and imports ${target.name}. Edit each place instead.`);
+  }
   const changes = new Map<string, Edit[]>(files.map((file) => [file.path, []]));
   for (const holder of holders) {
     const uses = isMember ? memberUses(renaming, holder) : freeUses(renaming, holder);

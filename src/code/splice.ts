@@ -1,9 +1,10 @@
 import type { TextFile } from "../core/change.ts";
 import { type Definition, pickDefinition } from "./definitions.ts";
-import { editEmbedded } from "./editing/embedded.ts";
-import { replaceKey } from "./editing/keys.ts";
-import { replaceElement, replaceRule, withoutBlockTags } from "./editing/markup.ts";
+import { replaceElement } from "./editing/elements.ts";
+import { editEmbedded, withoutBlockTags } from "./editing/embedded.ts";
 import { replaceCode } from "./editing/replace-code.ts";
+import { replaceKey } from "./editing/replace-key.ts";
+import { replaceRule } from "./editing/rules.ts";
 import { replaceSection } from "./editing/sections.ts";
 import { readSource, type Source } from "./editing/source.ts";
 import { languageOf } from "./language.ts";

@@ -1,5 +1,5 @@
 import { Refusal } from "../../core/errors.ts";
-import { type Definition, matchDefinitions } from "../definitions.ts";
+import type { Definition } from "../definitions.ts";
 import { isEcmaScript } from "../grammars.ts";
 import { isTestFile } from "../language.ts";
 import { applyEdits, type Span, slice } from "../text.ts";
@@ -11,7 +11,7 @@ import { mergeImports } from "./merge-imports.ts";
 import { placeFor, placeInside } from "./placement.ts";
 import { type Reply, readReply, refuseFault, withoutChatter } from "./reply.ts";
 import { type Form, formBeside, formOf, inForm } from "./script-forms.ts";
-import { membersOf, parentOf, pathOf, rewritten, type Source } from "./source.ts";
+import { membersOf, parentOf, pathOf, rewritten, type Source, signatureOf, squeezed } from "./source.ts";
 
 export function alreadyThere(file: Source, symbol: string): Refusal {
   return new Refusal(`${file.path} already has ${symbol}. To change it, edit ${symbol}.`);
@@ -34,17 +34,18 @@ export async function addCode(file: Source, answer: string, near: string | undef
   const taken = reply.definitions.filter((definition) => main.includes(definition) || helpers.includes(definition));
 
   let result = file;
-  let previous: { place: Place; symbol: string } | undefined;
+  let previous: { anchor?: string; symbol: string } | undefined;
   for (const definition of taken) {
     const place = placeFor(result, reply, definition, near);
     // Several that go after the same neighbour keep their order.
-    const follows = place.after && place.after.start === previous?.place.after?.start;
+    const anchor = definitionAt(result, place.after)?.symbol;
+    const follows = anchor && anchor === previous?.anchor;
     const after = follows ? result.definitions.find(({ symbol }) => symbol === previous?.symbol) : undefined;
     const before = new Set(result.definitions.map(({ symbol }) => symbol));
     result = await insertDefinition(result, after ? { after } : place, reply, definition);
     const added = result.definitions.find(({ symbol }) => !before.has(symbol));
     if (!added) continue;
-    previous = { place, symbol: added.symbol };
+    previous = { anchor, symbol: added.symbol };
     const isHelper =
       !main.includes(definition) ||
       (
@@ -71,6 +72,7 @@ export function addMember(file: Source, container: Definition, reply: Reply, mem
 
 function insertDefinition(file: Source, place: Place, reply: Reply, definition: Definition): Promise<Source> {
   const block = inForm(
+    file,
     reply,
     definition,
     blockOf(reply, withoutChatter(reply, definition)),
@@ -109,21 +111,17 @@ function offeredIn(file: Source, reply: Source, parent: Definition | undefined):
 function twinOf(file: Source, reply: Reply, definition: Definition, near: string | undefined): Definition | undefined {
   const { after, before, inside } = placeFor(file, reply, definition, near);
   const neighbour = after ?? before;
-  const parameters = ({ text }: Source, { nameAt, body, end }: Definition) =>
-    text.slice(nameAt, body?.start ?? end).replace(/\s/g, "");
   const overloads = /^(java|c-sharp|cpp)$/.test(file.language) && definition.kind === "function";
-  const isRepeat = (other: Definition) =>
-    other.body &&
-    definition.body &&
-    slice(file.text, other.body).replace(/\s/g, "") === slice(reply.text, definition.body).replace(/\s/g, "");
+  const isRepeat = ({ body }: Definition) =>
+    body && definition.body && squeezed(file, body) === squeezed(reply, definition.body);
   const beside = membersOf(file, definitionAt(file, inside) ?? (neighbour && parentOf(file, neighbour)));
-  return [...matchDefinitions(file.definitions, definition.name), ...beside].find(
+  return [...beside, ...file.definitions].find(
     (other) =>
       other.name === definition.name &&
       (beside.includes(other)
         ? !definition.owner || other.owner === definition.owner
         : !definition.parent && isRepeat(other)) &&
-      (!overloads || parameters(file, other) === parameters(reply, definition)),
+      (!overloads || signatureOf(file, other) === signatureOf(reply, definition)),
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Definition } from "../definitions.ts";
 import { isEcmaScript } from "../grammars.ts";
-import { type Edit, insertion, slice } from "../text.ts";
+import { contains, type Edit, insertion, occurrences, slice } from "../text.ts";
 import { appendItem, endWithComment, removeItem, removeSpan } from "./layout.ts";
 import { isCommonJs } from "./merge-imports.ts";
 import { membersOf, type Source } from "./source.ts";
@@ -44,6 +44,13 @@ function listEdits({ text, exports, language }: Source, added: Definition): Edit
   if (!single) return [];
   const line = slice(text, single).replace(/[\w$]+(\s*=\s*)[\w$]+/, (_, equals) => name + equals + name);
   return [insertion(endWithComment(text, Math.max(single.end, added.end)), `\n${line}`)];
+}
+
+export function reexport({ text, exports }: Source, name: string, newName: string): Edit[] {
+  const entries = exports.flatMap((list) => list.entries).filter(({ local }) => local === name);
+  return occurrences(text, name).flatMap((span) =>
+    entries.some((entry) => contains(entry, span)) ? { ...span, text: newName } : [],
+  );
 }
 
 /** Takes one mention of `name` out of the file's lists of exports. */

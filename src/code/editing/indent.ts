@@ -5,8 +5,11 @@ import type { Source } from "./source.ts";
 /** Code moved to the left margin. A `fixed` line lies inside a string and never moves. */
 export type Block = { text: string; fixed: boolean }[];
 
-export function blockOf({ text, strings }: Pick<Source, "text" | "strings">, span: Span): Block {
-  const indent = indentAt(text, span.start);
+/** A stretch of code. Its margin is that of its `head`, since a comment above may be out of line. */
+type Stretch = Span & { head?: number };
+
+export function blockOf({ text, strings }: Pick<Source, "text" | "strings">, span: Stretch): Block {
+  const indent = indentAt(text, span.head ?? span.start);
   const within = strings.filter(({ start, end }) => start < span.end && end > span.start);
   return linesOf(slice(text, span)).map((line, index) => {
     const at = span.start + line.start;
@@ -38,11 +41,11 @@ export function indented(block: Block, indent: string): string {
 }
 
 /** The new text for `span`. Lines that the block repeats keep their exact bytes, however oddly they were indented. */
-export function inPlaceOf(source: Source, span: Span, block: Block): string {
+export function inPlaceOf(source: Source, span: Stretch, block: Block): string {
   const old = blockOf(source, span);
   const fitted = restyled(source, block, old);
   const before = slice(source.text, span).split("\n");
-  const after = indented(fitted, indentAt(source.text, span.start)).split("\n");
+  const after = indented(fitted, indentAt(source.text, span.head ?? span.start)).split("\n");
   const comparator = (a: Block[number], b: Block[number]) => a.text === b.text && a.fixed === b.fixed;
   let [from, to] = [0, 0];
   for (const { added, removed, count } of diffArrays(old, fitted, { comparator, maxEditLength: 2000 }) ?? []) {
@@ -83,7 +86,7 @@ function stepOf(block: Block): string | undefined {
     const above = lines[index - 1] ?? "";
     const [outer, inner] = [indentAt(above, 0), indentAt(line, 0)];
     const step = inner.startsWith(outer) && OPENS_BLOCK.test(above) ? inner.slice(outer.length) : "";
-    return /^(\t| {2,8})$/.test(step) ? [step] : [];
+    return /^(\t| {1,8})$/.test(step) ? [step] : [];
   });
   return commonest(steps.sort());
 }

@@ -68,13 +68,13 @@ function insertInside(source: Source, container: Anchor, block: Block): Edit[] {
 /** The line breaks that this file usually puts between two such neighbours. */
 function gapAmong(source: Source, parent: Definition | undefined, ...kinds: Definition["kind"][]): string {
   const isTight = (kind: Definition["kind"]) => kind === "value" || kind === "key" || kind === "element";
-  const tight = kinds.every(isTight);
+  const tight = kinds.filter(isTight).length;
   const gaps = membersOf(source, parent).flatMap((member, index, members) => {
     const above = members[index - 1];
-    if (!above || (isTight(above.kind) && isTight(member.kind)) !== tight) return [];
+    if (!above || [above.kind, member.kind].filter(isTight).length !== tight) return [];
     return /^,?(\n{1,3})[ \t]*$/.exec(source.text.slice(above.end, member.start))?.[1] ?? [];
   });
-  return commonest(gaps) ?? (tight ? "\n" : source.language === "python" && !parent ? "\n\n\n" : "\n\n");
+  return commonest(gaps) ?? (tight === 2 ? "\n" : source.language === "python" && !parent ? "\n\n\n" : "\n\n");
 }
 
 /** Steps over a comment that ends the line, which belongs to what stands before it. */

@@ -3,23 +3,26 @@ import { type Definition, pickDefinition } from "../definitions.ts";
 import { faultsIn } from "../syntax-errors.ts";
 import { applyEdits, contains, indentAt, mentions, type Span, slice } from "../text.ts";
 import { addMember } from "./add-code.ts";
+import { reexport } from "./export-edits.ts";
 import { helpersFor } from "./helpers.ts";
-import { type Block, blockOf, inPlaceOf, plainBlock, reworded } from "./indent.ts";
+import { type Block, blockOf, inPlaceOf, plainBlock, reworded, textOf } from "./indent.ts";
 import { keepTrimmings } from "./keep.ts";
 import { insertAt } from "./layout.ts";
 import { mergeImports, withoutOrphanedImports } from "./merge-imports.ts";
 import { type Reply, readReply, refuseFault, unfenced, usesWithin, withoutChatter } from "./reply.ts";
 import { formBeside, formOf, inForm } from "./script-forms.ts";
-import { membersOf, outermost, parentOf, pathOf, rewritten, type Source } from "./source.ts";
+import { membersOf, outermost, parentOf, pathOf, rewritten, type Source, signatureOf, squeezed } from "./source.ts";
 
 export async function replaceCode(file: Source, target: Definition, answer: string): Promise<string> {
-  const reply = await readReply(file, answer, indentAt(file.text, target.start));
+  // A reply that opens as the definition was shown has not lost the indentation of its first line.
+  const opening = textOf(blockOf(file, { start: target.head, end: target.end }).slice(0, 2));
+  const reply = await readReply(file, answer, answer.includes(opening) ? "" : indentAt(file.text, target.head));
   const chosen = reply.fault ? undefined : (namesake(file, target, reply) ?? renamed(file, target, reply));
   const members = reply.fault ? [] : partialMembers(file, target, reply, chosen);
   if (!chosen && members.length === 0) {
     const literal = await replaceLiterally(file, target, unfenced(answer));
     if (literal !== undefined) return literal;
-    refuseFault(reply);
+    if (mentions(answer, target.name)) refuseFault(reply);
     throw new Refusal(
       `The reply holds no definition of ${target.name}. Send the whole of ${target.name}, from its first line.`,
     );
@@ -29,17 +32,14 @@ export async function replaceCode(file: Source, target: Definition, answer: stri
   let result = await withHelpers(file, target, reply, taken, helpers);
   if (members.length > 0) result = await mergeMembers(result, target.symbol, reply, members);
   else if (chosen) result = await replaceWith(result, target.symbol, reply, chosen);
+  if (chosen && chosen.name !== target.name && !target.parent) {
+    result = await rewritten(result, applyEdits(result.text, reexport(result, target.name, chosen.name)));
+  }
   return withoutOrphanedImports(file, await mergeImports(result, reply, [...taken, ...helpers]));
-}
-
-function squeezed({ text }: Source, span: Span): string {
-  return slice(text, span).replace(/\s+/g, "");
 }
 
 /** Of several namesakes, such as overloads or a "before" and an "after", the last of the likeliest. */
 function namesake(file: Source, target: Definition, reply: Source): Definition | undefined {
-  const header = (source: Source, { head, body, end }: Definition) =>
-    squeezed(source, { start: head, end: body?.start ?? end });
   const code = (source: Source, { head, end }: Definition) => squeezed(source, { start: head, end });
   const existing = file.definitions.filter(({ name }) => name === target.name);
   const fits = reply.definitions.filter((offered) => {
@@ -54,7 +54,7 @@ function namesake(file: Source, target: Definition, reply: Source): Definition |
     (offered.kind === target.kind ? 8 : 0) +
     (fits.some((outer) => outer !== offered && outer.kind === offered.kind && contains(outer, offered)) ? 0 : 16) +
     (existing.some((other) => code(file, other) === code(reply, offered)) ? 0 : 4) +
-    (existing.length > 1 && header(reply, offered) === header(file, target) ? 2 : 0) +
+    (existing.length > 1 && signatureOf(reply, offered) === signatureOf(file, target) ? 2 : 0) +
     (pathOf(offered) === pathOf(target) ? 1 : 0);
   return fits.sort((a, b) => score(a) - score(b)).at(-1);
 }
@@ -104,9 +104,8 @@ async function mergeMembers(file: Source, symbol: string, reply: Reply, members:
   for (const member of members) {
     const container = pickDefinition(result.definitions, symbol, file.path);
     const namesakes = membersOf(result, container).filter(({ name }) => name === member.name);
-    const header = (source: Source, { nameAt = 0, body, end }: Definition) =>
-      squeezed(source, { start: nameAt, end: body?.start ?? end });
-    const old = namesakes.find((other) => header(result, other) === header(reply, member)) ?? namesakes[0];
+
+    const old = namesakes.find((other) => signatureOf(result, other) === signatureOf(reply, member)) ?? namesakes[0];
     result = old
       ? await replaceWith(result, old.symbol, reply, member)
       : await addMember(result, container, reply, member);
@@ -118,7 +117,7 @@ async function replaceWith(file: Source, symbol: string, reply: Source, offered:
   const target = pickDefinition(file.definitions, symbol, file.path);
   const repeatsDoc = offered.doc && target.doc && squeezed(reply, offered.doc) === squeezed(file, target.doc);
   const chosen = repeatsDoc ? offered : withoutChatter(reply, offered);
-  let block = inForm(reply, chosen, blockOf(reply, chosen), formOf(file, target));
+  let block = inForm(file, reply, chosen, blockOf(reply, chosen), formOf(file, target));
   if (target.grouped)
     block = reworded(blockOf(reply, { start: chosen.nameAt ?? chosen.head, end: chosen.end }), (code) =>
       code.replace(/;$/, ""),
@@ -168,7 +167,7 @@ async function withHelpers(
     const isMethod = inClass && isSibling;
     const anchor = isMethod || parentOf(file, target)?.kind === "function" ? target : outermost(file, target);
     const form = isMethod ? formBeside(file, target, helper.name) : undefined;
-    const block = inForm(reply, helper, blockOf(reply, withoutChatter(reply, helper)), form);
+    const block = inForm(file, reply, helper, blockOf(reply, withoutChatter(reply, helper)), form);
     const goesAfter = isMethod && helper.kind === "function" && !target.listed;
     edits.push(...insertAt(file, goesAfter ? { after: anchor } : { before: anchor }, block, helper.kind));
   }

@@ -4,7 +4,7 @@ import { grammarOf } from "../grammars.ts";
 import { type Use, usesOf } from "../names/uses.ts";
 import { withTree } from "../parser.ts";
 import { type Fault, faultsOfTree } from "../syntax-errors.ts";
-import { contains, indentAt, lineEnd, lineStart } from "../text.ts";
+import { contains, lineEnd, lineStart } from "../text.ts";
 import { type Source, sourceOfTree } from "./source.ts";
 
 export interface Reply extends Source {
@@ -15,7 +15,7 @@ export interface Reply extends Source {
 
 const FENCE = /^ {0,3}```+(.*)$/m;
 const PROSE =
-  /^(?:[-*] |\d+\. |#+ |\*\*)?[A-Z][a-z']*[,!:]?(?: [^\s=({;]\S*)(?: \S+)*(?<![;{(,])$|^\**[A-Z][a-z]+[!.:]\**$/gm;
+  /^(?:[-*] |\d+\. |#+ |\*\*)?[A-Z][a-z']*[,!:]?(?: [^\s=({;]\S*)(?: \S+)*(?<![;{(),])$|^\**[A-Z][a-z]+[!.:]\**$/gm;
 const LEADING_IMPORTS = /^(?:\s*\n|<\?php.*\n|(?:import|using|use|package|#include)\b.*\n|.*\brequire\(.*\n)*/;
 
 /** The code in a reply's fences. The opening fence may have been written for the model, and the closing one cut off. */
@@ -33,7 +33,8 @@ export function unfenced(reply: string): string {
 }
 
 export function withoutProse(reply: string): string {
-  return reply.replace(PROSE, "");
+  const isInString = (at: number) => (reply.slice(0, at).match(/"""|'''|`/g)?.length ?? 0) % 2 === 1;
+  return reply.replace(PROSE, (line, at) => (isInString(at) ? line : ""));
 }
 
 /** Reads code as a small model sends it: fenced or not, among chatter, or a member without its class. */
@@ -83,11 +84,12 @@ function outOfFrame(definition: Definition): Definition[] {
 
 /** Trimming a reply takes the indentation from its first line only. */
 function withFirstIndent(code: string, indent: string): string {
-  const [first = "", ...rest] = code.split("\n").filter((line) => line.trim());
-  if (!indent || /^\s/.test(first) || rest.length === 0 || !rest.every((line) => line.startsWith(indent))) return code;
-  const hasLineAtIndent = rest.some((line) => indentAt(line, 0) === indent && /^\s*(\}|end$|(async )?def )/.test(line));
-  const isAllDeeper = rest.every((line) => indentAt(line, 0) !== indent);
-  return (first.endsWith(":") ? isAllDeeper : hasLineAtIndent) ? indent + code.trimStart() : code;
+  const [first = "", second = "", ...rest] = code.split("\n").filter((line) => line.trim());
+  if (!indent || /^\s/.test(first) || !second.startsWith(indent) || /^([)}\]]|end$)/m.test(code)) return code;
+  const isLevel = (line: string) =>
+    line.startsWith(indent) && /^([)}]|end$|(async )?def )/.test(line.slice(indent.length));
+  const wasTrimmed = first.endsWith(":") ? /^\s/.test(second.slice(indent.length)) : [second, ...rest].some(isLevel);
+  return wasTrimmed ? indent + code.trimStart() : code;
 }
 
 /** A reply that ran out of tokens in its examples still holds good definitions. */

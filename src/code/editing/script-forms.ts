@@ -36,7 +36,13 @@ export function formBeside(source: Source, neighbour: Definition, name: string):
 }
 
 /** Rewrites a function from a reply into `form`, keeping its parameters and body. */
-export function inForm(reply: Source, definition: Definition, block: Block, form: Form | undefined): Block {
+export function inForm(
+  file: Source,
+  reply: Source,
+  definition: Definition,
+  block: Block,
+  form: Form | undefined,
+): Block {
   const given = formOf(reply, definition);
   if (!form || !given) return block;
   const { name, nameAt, head, end } = definition;
@@ -57,7 +63,7 @@ export function inForm(reply: Source, definition: Definition, block: Block, form
     ? rest.replace(/^\s*(:[^=]*=(?!>)|[:=])\s*/, "")
     : `${isAsync ? "async " : ""}function${star} ${rest}`;
   const [opening, ending] = spelled(form, name, value);
-  const semicolon = /;$/m.test(reply.text) ? ending : "";
+  const semicolon = /;$/m.test(file.text) ? ending : "";
   return reworded(block, (text) => text.replace(header, () => opening).replace(/;?$/, semicolon));
 }
 

@@ -6,7 +6,7 @@ import { languageOf } from "../language.ts";
 import { type ExportList, exportsOf } from "../names/exports.ts";
 import { type Import, importsOf } from "../names/imports.ts";
 import { descendantsOf, type Node, withTree } from "../parser.ts";
-import { contains, type Span } from "../text.ts";
+import { contains, type Span, slice } from "../text.ts";
 
 /** A file or a reply, with all that an edit needs to know about it. */
 export interface Source extends TextFile {
@@ -60,4 +60,14 @@ export function outermost(source: Source, inner: Definition): Definition {
 /** A symbol without the numbers that tell namesakes apart. */
 export function pathOf({ symbol }: Definition): string {
   return symbol.replace(/@\d+(?=$|\.| >)/g, "");
+}
+
+/** A span's text without white space, for telling whether two pieces of code are the same. */
+export function squeezed({ text }: Pick<Source, "text">, span: Span): string {
+  return slice(text, span).replace(/\s+/g, "");
+}
+
+/** What tells one overload from another. */
+export function signatureOf(source: Source, { nameAt, head, body, end }: Definition): string {
+  return squeezed(source, { start: nameAt ?? head, end: body?.start ?? end });
 }

@@ -177,5 +177,9 @@ function isDirectlyAbove(comment: Node, gap: string, below: Span | undefined): b
 function withoutPrototypes(parts: Part[]): Part[] {
   const key = (part: Part) => `${part.owner}.${part.name}`;
   const implemented = new Set(parts.filter((part) => part.kind === "function" && part.body).map(key));
-  return parts.filter((part) => part.kind !== "function" || part.body || !implemented.has(key(part)));
+  const isRedundant = (part: Part, owner = part.owner) =>
+    part.kind === "function" && !part.body && implemented.has(`${owner}.${part.name}`);
+  return parts
+    .filter((part) => !isRedundant(part))
+    .map((part) => ({ ...part, members: part.members?.filter((member) => !isRedundant(member, part.name)) }));
 }

@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, parseAllDocuments } from "yaml";
-import { skipSpaceBack } from "../text.ts";
+import { skipSpace, skipSpaceBack } from "../text.ts";
 import { MAX_DEPTH, type Part } from "./part.ts";
 
 export function yamlParts(text: string): Part[] {
@@ -11,7 +11,8 @@ function keysOf(node: unknown, text: string, depth: number): Part[] {
   if (!isMap(node) || node.flow || depth > MAX_DEPTH) return [];
   return node.items.flatMap(({ key, value }) => {
     if (!isScalar(key) || !key.range) return [];
-    const colon = text.indexOf(":", key.range[1]) + 1;
+    const colon = skipSpace(text, key.range[1]) + 1;
+    if (text[colon - 1] !== ":") return [];
     const members = keysOf(value, text, depth + 1);
     const [from = colon, to = colon] = (isNode(value) && value.range) || [];
     const end = Math.max(colon, members.at(-1)?.end ?? skipSpaceBack(text, to));

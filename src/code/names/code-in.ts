@@ -1,6 +1,6 @@
 import type { TextFile } from "../../core/change.ts";
-import { isPage } from "../editing/embedded.ts";
-import { embeddedIn } from "../editing/markup.ts";
+import { embeddedIn, isPage } from "../editing/embedded.ts";
+
 import { readSource, type Source } from "../editing/source.ts";
 import { grammarOf } from "../grammars.ts";
 import { languageOf } from "../language.ts";

@@ -15,19 +15,27 @@ const LOADER = /^(import|require(\.resolve)?|URL|(jest|vi)\.\w*([mM]ock|Actual))
 /** Edits to the module names in a JavaScript or TypeScript file, which may be the moved one. */
 export function scriptMoveEdits(move: Move, path: string, root: Node): Edit[] {
   const moved = (file: string) => (file === move.from ? move.to : file);
-  return descendantsOf(root, ["string"]).flatMap((node) => {
-    const module = node.text.slice(1, -1);
-    if (!/^[.@~]/.test(module) || !namesModule(node)) return [];
-    const unresolved =
-      path === move.from && module.startsWith(".") ? posix.join(posix.dirname(path), module) : undefined;
-    const target = resolveModule(module, path, move.paths) ?? unresolved;
-    if (!target || (target !== move.from && (path !== move.from || isAlias(module)))) return [];
-    return {
-      start: node.startIndex + 1,
-      end: node.endIndex - 1,
-      text: respelled(module, target, moved(target), moved(path)),
-    };
-  });
+  return descendantsOf(root, ["string", "comment"])
+    .flatMap(moduleNames)
+    .flatMap(({ start, end, text: module }) => {
+      const unresolved =
+        path === move.from && module.startsWith(".") ? posix.join(posix.dirname(path), module) : undefined;
+      const target = resolveModule(module, path, move.paths) ?? unresolved;
+      if (!target || (target !== move.from && (path !== move.from || isAlias(module)))) return [];
+      return { start, end, text: respelled(module, target, moved(target), moved(path)) };
+    });
+}
+
+/** The module that a string loads, or those that the types of a JSDoc comment name. */
+function moduleNames(node: Node): Edit[] {
+  const pattern = node.type === "comment" ? /(?<=\{[^{}]*\bimport\(["'])[.@~][^"']*/g : /(?<=^["'])[.@~].*(?=["']$)/g;
+  const names = [...node.text.matchAll(pattern)];
+  if (names.length === 0 || (node.type === "string" && !namesModule(node))) return [];
+  return names.map(({ index, 0: text }) => ({
+    start: node.startIndex + index,
+    end: node.startIndex + index + text.length,
+    text,
+  }));
 }
 
 function namesModule({ parent }: Node): boolean {

@@ -119,7 +119,7 @@ function usesByImports(renaming: Renaming, holder: Holder): Use[] {
   const exported = holder.exports.flatMap(({ entries }) => entries).filter(({ local }) => local === target.name);
   const stem = posix.parse(home.path).name;
   return uses.flatMap((use) => {
-    if (imported.some(({ nameAt }) => nameAt === use.start) || follows.some(({ nameAt }) => nameAt === use.start))
+    if (bound.some((binding) => contains(binding, use)) || imported.some(({ nameAt }) => nameAt === use.start))
       return { ...use, shorthand: false };
     if (holder === home && use.start === target.nameAt) return use;
     if (isVisible && exported.some((entry) => contains(entry, use))) return { ...use, shorthand: false };
@@ -157,9 +157,9 @@ function usesByName(renaming: Renaming, holder: Holder): Use[] {
     if (otherMembers.some(({ nameAt }) => nameAt === use.start)) return false;
     if (use.role === "member") return isQualified(use);
     const isConstructor = constructors.some(
-      (constructor) =>
-        contains(constructor, use) ||
-        use.scope?.start === holder.definitions.find(({ symbol }) => symbol === constructor.parent)?.body?.start,
+      (own) =>
+        contains(own, use) ||
+        use.scope?.start === holder.definitions.find(({ symbol }) => symbol === own.parent)?.body?.start,
     );
     return seesName && use.role === "name" && (!use.scope || isConstructor);
   });

@@ -22,7 +22,7 @@ const ASSIGNS = /^((augmented_)?assignment|for(each|_in)?_statement|for_in_claus
 const FUNCTION_SCOPES =
   /^(function_definition|class_definition|lambda|(singleton_)?method|\w+_comprehension|generator_expression)$/;
 const BLOCK_SCOPES =
-  /^(statement_block|block|compound_statement|(enhanced_)?for\w+|catch_clause|class_body|match_arm)$/;
+  /^(statement_block|block|compound_statement|(enhanced_)?for(each)?_\w+|catch_clause|class_body|match_arm)$/;
 
 /** Tree-sitter resolves no names, so this reads scopes from the shapes that the grammars share. */
 export function usesOf(word: string, language: string, root: Node, text: string): Use[] {
