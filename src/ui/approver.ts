@@ -16,7 +16,8 @@ const planOptions: Option<"yes" | "no" | "edit" | "revise">[] = [
   { name: "Revise", value: "revise", description: "tell the model what to change" },
 ];
 
-export function screenApprover(screen: Screen): Approver {
+/** `wasSaid` tells whether the model's own words, just printed, hold a question already. */
+export function screenApprover(screen: Screen, wasSaid: (question: string) => boolean): Approver {
   return {
     reviewPlan: (plan, signal) => reviewPlan(screen, plan, signal),
     permit: (question, signal) => permit(screen, question, signal),
@@ -26,7 +27,7 @@ export function screenApprover(screen: Screen): Approver {
     },
     ask(question, signal) {
       screen.print("");
-      screen.print(hang("", paint.bold(printable(question)), screen.columns));
+      if (!wasSaid(question)) screen.print(hang("", paint.bold(printable(question)), screen.columns));
       return readText(screen, "answer> ", signal);
     },
   };

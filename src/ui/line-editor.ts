@@ -1,4 +1,5 @@
 import { Editor } from "@earendil-works/pi-tui/dist/components/editor.js";
+import { matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import type { TUI } from "@earendil-works/pi-tui/dist/tui.js";
 import { printable } from "../core/printable.ts";
 import { type Input, pasteMarks } from "./key-reader.ts";
@@ -43,7 +44,7 @@ export class LineEditor extends Editor {
   }
 }
 
-/** Undefined after Ctrl+C or Esc, or when nothing was written. */
+/** Undefined after Esc, after Ctrl+C, which also stops the work that asked, or when nothing was written. */
 export async function readText(screen: Screen, label: string, signal: AbortSignal, start = "") {
   const editor = new LineEditor(label);
   editor.setText(printable(start));
@@ -52,7 +53,11 @@ export async function readText(screen: Screen, label: string, signal: AbortSigna
     editor.onSubmit = done;
     return {
       render: (width) => [...editor.render(width), hint],
-      handle: (input) => (isCancel(input.key ?? "") ? done() : editor.handle(input)),
+      handle(input) {
+        if (matchesKey(input.key ?? "", "ctrl+c")) screen.interrupt();
+        if (isCancel(input.key ?? "")) done();
+        else editor.handle(input);
+      },
     };
   }, signal);
   if (text) screen.print(editor.echo(text, screen.columns));

@@ -25,7 +25,7 @@ export function liveView(screen: Screen, place: "prompt" | "run"): TaskView {
   const reply = place === "prompt" ? new Reply(screen, markdown) : undefined;
   let activity: Activity | undefined;
   return {
-    approver: screenApprover(screen),
+    approver: screenApprover(screen, (question) => reply?.hasSaid(question) ?? false),
     show(event) {
       reply?.show(event);
       transcript.show(event);

@@ -122,9 +122,9 @@ class Repl {
     if (!args) return this.runTask(line, {}, session, signal);
     const { assistant } = await this.load(session);
     const model = assistant.settings.active_model;
-    await runCommand(args, { ...host, assistant, sessionId: session.id });
+    const code = await runCommand(args, { ...host, assistant, sessionId: session.id });
     if (this.desk.attended && assistant.settings.active_model !== model) void this.warm(session);
-    return 0;
+    return code;
   }
 
   private async runInShell(command: string): Promise<number> {

@@ -35,6 +35,10 @@ export class Reply {
     }
   }
 
+  hasSaid(text: string): boolean {
+    return unsaid(text, this.said).trim() === "";
+  }
+
   /** False if nothing was being written. */
   close(): boolean {
     if (!this.open) return false;

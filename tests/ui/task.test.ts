@@ -46,6 +46,17 @@ test("a deletion shows its diff and asks, and a refusal keeps the file", async (
   expect(project.read("calc.py")).toBe(before);
 });
 
+test("the model's question is shown once, and the answer goes back to it", async () => {
+  const held = heldReply();
+  const { pty, ollama } = await atPrompt(["Which function do you mean?", held.reply], { model: native });
+  await pty.enter("fix the arithmetic");
+  await pty.sees("answer>");
+  pty.type("the doubling one", keys.enter);
+  await held.asked;
+  expect(pty.text().match(/Which function/g)).toHaveLength(1);
+  expect(ollama.requests[1].messages.at(-1).content).toContain("the doubling one");
+});
+
 test("an Enter pressed while the model works, a paste and a stray sentence do not answer the plan", async () => {
   const held = heldReply();
   const { pty, project } = await atPrompt([held.reply, fence(after)]);
