@@ -1,5 +1,7 @@
+import { isSecretPath } from "../code/secrets.ts";
 import { readProjectState, updateProjectState } from "../config/project-state.ts";
 import type { Approver } from "../core/approver.ts";
+import type { FileChange } from "../core/change.ts";
 import type { Effect } from "../core/effect.ts";
 import type { Emit } from "../core/event.ts";
 import type { Project } from "../core/project.ts";
@@ -46,7 +48,7 @@ export class Gate {
       .map(({ request, decision }) => ({ request, insisted: decision.verdict === "insist" }));
     if (asked.length === 0) {
       for (const effect of effects) {
-        if (effect.kind === "write") this.options.emit({ type: "change", change: effect.change });
+        if (effect.kind === "write") this.options.emit({ type: "change", change: shown(effect.change) });
       }
       return { outcome: "allowed" };
     }
@@ -96,4 +98,10 @@ export class Gate {
     const requests = (await Promise.all(effects.map((effect) => requestsOf(effect, around)))).flat();
     return { sandboxed, decisions: requests.map((request) => ({ request, decision: decide(request, situation) })) };
   }
+}
+
+/** Events reach `--json` and the session log, which must not learn what a secret file held. */
+function shown(change: FileChange): FileChange {
+  const secret = change.kind !== "create" && isSecretPath(change.from ?? change.path);
+  return secret ? { ...change, before: "", after: "" } : change;
 }

@@ -81,7 +81,11 @@ function wordingOf(request: Request, sandboxed: boolean): Wording {
       return { deed, standing: { rule: { kind: "git" }, covers: "git, apart from pushing" } };
     }
     case "push":
-      return { deed: `push ${request.branch} to ${request.remote}`, allowedBy: { kind: "push" } };
+      return {
+        deed: `push ${request.branch} to ${request.remote}`,
+        warning: "Undo cannot take a push back.",
+        allowedBy: { kind: "push" },
+      };
     case "web":
       return { deed: `look up ${request.target}` };
     case "remember":

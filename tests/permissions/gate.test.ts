@@ -350,6 +350,12 @@ describe("questions", () => {
     }
   });
 
+  test("the announcement of a change to a secret file holds none of its text", async () => {
+    const { verdict, events } = gateFor(surroundedProject(), { yes: true });
+    await verdict({ kind: "write", change: { kind: "edit", path: ".env", before: "A=1", after: "A=1\nB=2" } });
+    expect(events).toEqual([{ type: "change", change: { kind: "edit", path: ".env", before: "", after: "" } }]);
+  });
+
   test("a change is announced only when no question shows it", async () => {
     const { verdict, events } = gateFor(surroundedProject(), { answers: [{ answer: "yes" }] });
     await verdict(write("edit", "a.ts"));

@@ -217,7 +217,7 @@ test("whatever is called a reader changes nothing when bash runs it", async () =
       spawnSync("bash", ["-c", command], { cwd: project.root, input: "" });
       expect(readdirSync(project.root), JSON.stringify(command)).toEqual(["-on", "a"]);
     }),
-    { seed: 4, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500), endOnFailure: true },
+    { seed: 4, numRuns: 1500, endOnFailure: true },
   );
   expect(readers).toBeGreaterThan(100);
-}, 180_000);
+});
