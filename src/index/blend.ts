@@ -4,7 +4,7 @@ import type { KeyedCandidate } from "./rows.ts";
 import { type Scored, weightOf } from "./score.ts";
 
 /** What the nearest chunk by meaning gains, against 1 for the best by words. */
-const meaningWorth = Number(process.env.MW ?? 0.6);
+const meaningWorth = 0.35;
 
 /**
  * Adds meaning to words. Each embedder has its own range of similarities, so they are stretched from the farthest of
@@ -21,8 +21,8 @@ export function blend(
   const nearest = Math.max(...similarities.values());
   const farthest = Math.min(...similarities.values());
   const words = new Map(byWords.map((scored) => [scored.chunk, scored]));
-  // When no chunk matches the words well, the best of a bad lot must not be blown up.
-  const best = Math.max(byWords[0]?.score ?? 0, Number(process.env.MB ?? 0.8));
+  // When nothing matches the words well, meaning decides.
+  const best = Math.max(byWords[0]?.score ?? 0, 0.8);
 
   const scored = chunks.map((chunk) => {
     const { score = 0, named = false } = words.get(chunk) ?? {};
