@@ -2,16 +2,16 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { hasCode, messageOf } from "../core/errors.ts";
 import { BoundedOutput } from "./bounded-output.ts";
 
 const graceMs = 1000;
 
 /** Descriptor 3 is a pipe from freeai. It closes however freeai ends, and then the whole process group is killed. */
-const watchdog = "(trap '' TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 &";
+const watchdog = "(read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 &";
 /** Node hands a child a socket, on which `> /dev/stderr` fails. `cat` puts a real pipe in between. */
-const realPipe = "exec > >(trap '' TERM; exec cat 3<&-)";
+const realPipe = "exec > >(exec cat 3<&-)";
 
 export function shellProgram(): string {
   const folders = ["/bin", ...(process.env.PATH ?? "").split(delimiter)];
@@ -57,7 +57,7 @@ export class ProcessTree {
     });
     // What the program left behind may hold its output open.
     this.signal("SIGTERM");
-    await Promise.race([this.closed, sleep(graceMs, undefined, { ref: false })]);
+    await Promise.race([this.closed, sleep(graceMs, undefined, { ref: false }).then(() => nextTurn())]);
     this.signal("SIGKILL");
     for (const stream of this.child.stdio) stream?.destroy();
     this.running = false;
@@ -87,7 +87,9 @@ function start(program: string[] | string, options: { cwd: string; env: NodeJS.P
     return spawn(file, args, { ...options, shell, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
   }
   const shell = shellProgram();
-  const script = [watchdog, shell.endsWith("bash") ? realPipe : "", 'exec "$@" 2>&1 3<&-'].join("\n");
+  const helpers = [watchdog, shell.endsWith("bash") ? realPipe : ""];
+  // The helpers must ignore SIGTERM from their first moment, or a quick command's output dies with `cat`.
+  const script = ["trap '' TERM", ...helpers, "trap - TERM", 'exec "$@" 2>&1 3<&-'].join("\n");
   // A session of its own has no terminal to grab, and is one group to kill.
   return spawn(shell, ["-c", script, "freeai", file, ...args], {
     ...options,

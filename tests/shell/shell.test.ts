@@ -143,6 +143,14 @@ describe.each(hasBubblewrap ? [true, false] : [false])("with sandbox %s", (sandb
   });
 });
 
+test("no output is lost when many quick commands compete for the processor", async () => {
+  const { run } = shellIn(makeProject(), { sandbox: false });
+  const outcomes = await Promise.all(
+    Array.from({ length: 100 }, () => run(["echo", "x"], {}, new AbortController().signal)),
+  );
+  expect(new Set(outcomes.map(({ output }) => output))).toEqual(new Set(["x\n"]));
+});
+
 test.runIf(process.platform === "linux")("says once that the sandbox does not work here", async () => {
   const bin = join(scratchFolder(), "bin");
   mkdirSync(bin);
