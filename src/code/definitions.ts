@@ -25,7 +25,13 @@ export async function definitionsOf(file: TextFile): Promise<Definition[]> {
 }
 
 export async function definitionsIn(language: string | undefined, text: string): Promise<Definition[]> {
-  return flatten(language ? await partsOf(language, text) : [], text);
+  return flatten(language ? await partsOf(language, text).catch(noneIfTooDeep) : [], text);
+}
+
+/** The JSON parser recurses, and runs out of stack some thousands of levels down. */
+export function noneIfTooDeep(error: unknown): [] {
+  if (error instanceof RangeError) return [];
+  throw error;
 }
 
 async function partsOf(language: string, text: string): Promise<Part[]> {

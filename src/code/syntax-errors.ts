@@ -1,4 +1,5 @@
 import type { TextFile } from "../core/change.ts";
+import { noneIfTooDeep } from "./definitions.ts";
 import { isComment } from "./formats/source.ts";
 import { grammarOf } from "./grammars.ts";
 import { languageOf } from "./language.ts";
@@ -18,7 +19,7 @@ export async function syntaxErrors(file: TextFile): Promise<{ line: number; mess
 }
 
 export async function faultsIn(language: string | undefined, text: string): Promise<Fault[] | undefined> {
-  if (language === "json") return jsonFaults(text);
+  if (language === "json") return jsonFaults(text).catch(noneIfTooDeep);
   if (language === "yaml") return yamlFaults(text);
   if (language === "toml") return tomlFaults(text);
   if (language === "vue") return embeddedFaults(text);

@@ -96,6 +96,7 @@ export function escapeRegExp(text: string): string {
 
 /** Where `word` stands in `text` other than as part of a longer identifier. */
 export function occurrences(text: string, word: string): Span[] {
+  if (!word || !text.includes(word)) return [];
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}_])${escapeRegExp(word)}(?![\\p{L}\\p{N}_])`, "gu");
   return [...text.matchAll(pattern)].map(({ index }) => ({ start: index, end: index + word.length }));
 }

@@ -156,3 +156,18 @@ it.each([
     { seed: 1, numRuns: 15 },
   ),
 );
+
+it("does not shadow the function under test with a copy", async () => {
+  const text = "from stats import mean\n";
+  const test = "def test_mean():\n    assert mean([1]) == 1";
+  expect(await addDefinition({ path: "test_a.py", text }, `def mean(xs):\n    return 1\n${test}`)).toBe(
+    `${text}\n\n${test}\n`,
+  );
+});
+
+it("appends assertions to a test that is a plain script", async () => {
+  const text = 'const { f } = require("./a");\n\nassert(f());\n';
+  expect(
+    await addDefinition({ path: "test.js", text }, 'const { g } = require("./a");\nconst x = g();\nassert(x);'),
+  ).toBe(`${text.replace("{ f }", "{ f, g }")}\nconst x = g();\nassert(x);\n`);
+});

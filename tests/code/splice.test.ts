@@ -223,3 +223,15 @@ function fragmentsOf(text) {
     .map(([start, length]) => text.slice(start, start + length));
   return fc.array(fragment, { maxLength: 6 }).map((fragments) => fragments.join(""));
 }
+
+it.each(["module.exports = function f(a) {};\n", "var f = exports.f = function (a) {};\n"])(
+  "keeps the export in %j",
+  async (text) => {
+    expect(await replaceDefinition({ path: "a.js", text }, "f", "function f(b) {}")).toBe(text.replace("(a)", "(b)"));
+  },
+);
+
+it("refuses JSON that is nested past all use", async () => {
+  const text = `{"a": ${"[".repeat(50_000)}${"]".repeat(50_000)}}`;
+  await expect(replaceDefinition({ path: "a.json", text }, "a", "1")).rejects.toThrow(Refusal);
+});

@@ -2,12 +2,12 @@ import { Refusal } from "../../core/errors.ts";
 import type { Definition } from "../definitions.ts";
 import { isEcmaScript } from "../grammars.ts";
 import { isTestFile } from "../language.ts";
-import { applyEdits, type Span, slice } from "../text.ts";
+import { applyEdits, type Span, skipSpace, slice } from "../text.ts";
 import { exportLikeNeighbours } from "./export-edits.ts";
 import { helpersFor } from "./helpers.ts";
 import { blockOf } from "./indent.ts";
 import { insertAt, type Place } from "./layout.ts";
-import { mergeImports } from "./merge-imports.ts";
+import { isImported, mergeImports } from "./merge-imports.ts";
 import { placeFor, placeInside } from "./placement.ts";
 import { type Reply, readReply, refuseFault, withoutChatter } from "./reply.ts";
 import { type Form, formBeside, formOf, inForm } from "./script-forms.ts";
@@ -20,7 +20,11 @@ export function alreadyThere(file: Source, symbol: string): Refusal {
 export async function addCode(file: Source, answer: string, near: string | undefined): Promise<string> {
   const reply = await readReply(file, answer);
   refuseFault(reply);
-  const offered = offeredIn(file, reply, undefined);
+  if (isLooseCode(file, reply)) return appendStatements(file, reply);
+  // A model that writes a test often repeats the function under test, which the file imports.
+  const offered = offeredIn(file, reply, undefined).filter(
+    ({ name, parent }) => parent || !isImported(file, name) || reply.membersOnly,
+  );
   const existing = (definition: Definition) => twinOf(file, reply, definition, near);
   const fresh = offered.filter((definition) => !existing(definition));
   const main = withoutExamples(file, reply, offered).filter((definition) => fresh.includes(definition));
@@ -66,6 +70,23 @@ export async function addCode(file: Source, answer: string, near: string | undef
   return (await mergeImports(result, reply, taken)).text;
 }
 
+/** Some tests are plain scripts, and some files only pass names on. */
+function isLooseCode(file: Source, reply: Reply): boolean {
+  if (reply.definitions.some(({ kind }) => kind !== "value")) return false;
+  return isTestFile(file.path)
+    ? /\b(assert|expect)/.test(reply.text)
+    : reply.definitions.length === 0 && /^export .* from /m.test(reply.text);
+}
+
+async function appendStatements(file: Source, reply: Reply): Promise<string> {
+  const start = reply.imports.findLast(({ top, form }) => top && form !== "export")?.end ?? 0;
+  const code = { start: skipSpace(reply.text, start), end: reply.text.trimEnd().length };
+  if (squeezed(file, { start: 0, end: file.text.length }).includes(squeezed(reply, code)))
+    throw new Refusal(`${file.path} already has that code.`);
+  const result = await rewritten(file, applyEdits(file.text, insertAt(file, {}, blockOf(reply, code), "function")));
+  return (await mergeImports(result, reply, [code])).text;
+}
+
 export function addMember(file: Source, container: Definition, reply: Reply, member: Definition): Promise<Source> {
   return insertDefinition(file, placeInside(file, container, member), reply, member);
 }
@@ -86,7 +107,7 @@ function formAt(file: Source, place: Place, reply: Source, definition: Definitio
   const neighbour = definitionAt(file, place.after ?? place.before);
   if (!neighbour) return place.inside && !definitionAt(file, place.inside)?.titled ? { kind: "member" } : undefined;
   const [form, given] = [formBeside(file, neighbour, definition.name), formOf(reply, definition)];
-  if (form.kind === "statement" && given?.kind === "assignment") return undefined;
+  if (form.kind !== "member" && given?.kind === "assignment") return undefined;
   // A plain function beside a prototype's methods is one of them only if it acts on an instance.
   const staysFree = neighbour.owner && given?.kind === "statement" && !/\bthis\b/.test(slice(reply.text, definition));
   return staysFree && form.kind === "assignment" ? undefined : form;

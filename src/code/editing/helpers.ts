@@ -1,6 +1,6 @@
 import type { Definition } from "../definitions.ts";
 import { contains } from "../text.ts";
-import { isBound } from "./merge-imports.ts";
+import { isImported } from "./merge-imports.ts";
 import { usesWithin } from "./reply.ts";
 import { parentOf, type Source } from "./source.ts";
 
@@ -8,7 +8,7 @@ import { parentOf, type Source } from "./source.ts";
 export async function helpersFor(file: Source, reply: Source, taken: Definition[]): Promise<Definition[]> {
   const known = new Set(file.definitions.map(({ name }) => name));
   const candidates = reply.definitions.filter((offered) => {
-    if (known.has(offered.name) || isBound(file, offered.name) || offered.titled) return false;
+    if (known.has(offered.name) || isImported(file, offered.name) || offered.titled) return false;
     if (taken.some((other) => contains(other, offered) || contains(offered, other))) return false;
     const parent = parentOf(reply, offered);
     return !parent || taken.some((other) => other.parent === parent.symbol);

@@ -1,16 +1,25 @@
-import type { Definition } from "../definitions.ts";
 import { isComment } from "../formats/source.ts";
 import { isEcmaScript } from "../grammars.ts";
 import type { Binding, Import } from "../names/imports.ts";
 import { resolveModule } from "../names/modules.ts";
 import { childrenOf, withTree } from "../parser.ts";
-import { applyEdits, type Edit, indentAt, insertion, lineStart, mentions, skipSpaceBack, slice } from "../text.ts";
+import {
+  applyEdits,
+  type Edit,
+  indentAt,
+  insertion,
+  lineStart,
+  mentions,
+  type Span,
+  skipSpaceBack,
+  slice,
+} from "../text.ts";
 import { appendItem, endWithComment, removeSpan } from "./layout.ts";
 import { usesWithin } from "./reply.ts";
 import { rewritten, type Source } from "./source.ts";
 
 /** Gives `file` those imports of a reply that the definitions `taken` from it need. */
-export async function mergeImports(file: Source, reply: Source, taken: Definition[]): Promise<Source> {
+export async function mergeImports(file: Source, reply: Source, taken: Span[]): Promise<Source> {
   let merged = file;
   for (const wanted of reply.imports) {
     if (!wanted.top || wanted.form === "export" || importsItself(file, wanted)) continue;
@@ -28,12 +37,14 @@ export async function mergeImports(file: Source, reply: Source, taken: Definitio
   return merged;
 }
 
-export function isBound({ imports, definitions }: Source, name: string): boolean {
-  return (
-    imports.some(
-      ({ top, form, bindings }) => top && form !== "export" && bindings.some(({ local }) => local === name),
-    ) || definitions.some(({ symbol }) => symbol === name)
+export function isImported({ imports }: Source, name: string): boolean {
+  return imports.some(
+    ({ top, form, bindings }) => top && form !== "export" && bindings.some(({ local }) => local === name),
   );
+}
+
+function isBound(file: Source, name: string): boolean {
+  return isImported(file, name) || file.definitions.some(({ symbol }) => symbol === name);
 }
 
 function importsItself({ path }: Source, { module }: Import): boolean {
@@ -42,7 +53,7 @@ function importsItself({ path }: Source, { module }: Import): boolean {
   return resolveModule(module, path, new Set([path])) === path || /^your_?module$/i.test(module);
 }
 
-async function isNeeded(reply: Source, taken: Definition[], { local }: Binding): Promise<boolean> {
+async function isNeeded(reply: Source, taken: Span[], { local }: Binding): Promise<boolean> {
   // A Rust trait is used without being named, and so are Python's future features.
   if (
     (reply.language === "rust" &&

@@ -79,9 +79,9 @@ function renamed(file: Source, target: Definition, reply: Source): Definition | 
 
 /** Asked for a class, a model often sends only the members that it changed. The rest must not be lost. */
 function partialMembers(file: Source, target: Definition, reply: Reply, chosen: Definition | undefined): Definition[] {
-  if (target.kind !== "class") return [];
   const offered = membersOf(reply, chosen);
   const existing = membersOf(file, target);
+  if (target.kind !== "class" && !existing.some(({ listed }) => listed)) return [];
   const isOffered = ({ name }: Definition) => offered.some((member) => member.name === name);
   if (!chosen) {
     const areMembers = reply.membersOnly || existing.some(isOffered) || /\b(self|this)\b/.test(reply.text);

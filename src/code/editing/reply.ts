@@ -4,7 +4,7 @@ import { grammarOf } from "../grammars.ts";
 import { type Use, usesOf } from "../names/uses.ts";
 import { withTree } from "../parser.ts";
 import { type Fault, faultsOfTree } from "../syntax-errors.ts";
-import { contains, lineEnd, lineStart } from "../text.ts";
+import { contains, lineEnd, lineStart, type Span } from "../text.ts";
 import { type Source, sourceOfTree } from "./source.ts";
 
 export interface Reply extends Source {
@@ -101,7 +101,7 @@ function withoutBrokenEnd(code: string): string {
 }
 
 /** How the given definitions of a reply use a word, leaving out their own variables of that name. */
-export function usesWithin(reply: Source, definitions: Definition[], word: string): Promise<Use[]> {
+export function usesWithin(reply: Source, definitions: Span[], word: string): Promise<Use[]> {
   return withTree(reply.language, reply.text, (root) =>
     usesOf(word, reply.language, root, reply.text).filter(
       (use) =>
