@@ -171,3 +171,14 @@ it("appends assertions to a test that is a plain script", async () => {
     await addDefinition({ path: "test.js", text }, 'const { g } = require("./a");\nconst x = g();\nassert(x);'),
   ).toBe(`${text.replace("{ f }", "{ f, g }")}\nconst x = g();\nassert(x);\n`);
 });
+
+it.each([
+  ["a.yml", "# Tasks\n- name: a\n", "b: 1"],
+  ["a.json", "[1]\n", '"b": 1'],
+])("refuses a key for %s when it is a list", async (path, text, reply) => {
+  await expect(addDefinition({ path, text }, reply)).rejects.toThrow("old and new text");
+});
+
+it("starts an empty JSON object", async () => {
+  expect(await addDefinition({ path: "a.json", text: "{}\n" }, '"b": 1')).toBe('{\n  "b": 1\n}\n');
+});

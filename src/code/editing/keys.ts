@@ -44,11 +44,11 @@ export function insertKey(
   // In TOML and INI, a key of the root must come before the first table.
   const after = neighbour ?? siblings.findLast((other) => kind === "section" || other.kind === kind);
   const place: Place = after ? { after } : { before: siblings[0], inside: parent };
-  if (file.language === "json" && !after && !parent) {
-    if (!/^\s*(\{\s*\})?\s*$/.test(file.text))
-      throw new Refusal(`${file.path} is not an object of keys. Give the old and new text.`);
-    return rewritten(file, `{\n  ${indented(block, "  ")}\n}\n`);
+  const isWithoutKeys = file.definitions.length === 0 && /^(json|yaml)$/.test(file.language);
+  if (isWithoutKeys && /^(?!\s*(#|---|[{}\s]*$))./m.test(file.text)) {
+    throw new Refusal(`${file.path} has no keys to add to. Give the old and new text.`);
   }
+  if (isWithoutKeys && file.language === "json") return rewritten(file, `{\n  ${indented(block, "  ")}\n}\n`);
   const body = file.language === "yaml" && !after ? parent?.body : undefined;
   if (parent && body && body.end > body.start) {
     const emptied = applyEdits(file.text, [
