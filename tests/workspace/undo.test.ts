@@ -73,6 +73,21 @@ test("a change made while the question is on screen stops the undo", async () =>
   expect(project.read("a")).toBe("mine");
 });
 
+test.each([
+  ["undo", "1"],
+  ["redo", "2"],
+])("an undo that stopped between two files is taken up by %s", async (direction, text) => {
+  const { project, workspace, edit } = startTask({ a: "1", b: "1" });
+  for (const path of ["a", "b"]) await edit(path, "1", "2");
+  await workspace.endTask();
+  const { log } = await planLatest(project, "undo");
+  log.record.state = "partly";
+  await log.save();
+  project.write("a", "1");
+  expect((await travel(project, direction)).left).toEqual([]);
+  expect([project.read("a"), project.read("b")]).toEqual([text, text]);
+});
+
 test("a folder stays if it was there before, or now holds the user's file", async () => {
   const project = makeProject();
   mkdirSync(join(project.root, "empty"));

@@ -44,6 +44,12 @@ describe.each([true, false])("git: %s", (git) => {
     expect(treeOf(project.root)).toEqual(before);
   });
 
+  test("an ignored folder that was removed, or a secret that was changed, is named", async () => {
+    const files = { ".gitignore": "data/\nout/\n.env\n", "data/x": "x", "out/y": "y", ".env": "K=1" };
+    const notes = await undoCommand(makeProject(files, { git }), "rm -r data; echo K=22 > .env; echo z > out/z");
+    expect(notes).toEqual([expect.stringMatching(/did to \.env, data\/?: no copy/)]);
+  });
+
   test("a file too large to copy is named, and its only copy is not removed", async () => {
     const project = makeProject({}, { git });
     project.write("big", Buffer.alloc(9 * 2 ** 20));

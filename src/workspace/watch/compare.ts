@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isSecretPath } from "../../code/secrets.ts";
 import type { Project } from "../../core/project.ts";
 import { currentContents, type FileState, sameState, stateOf, unreadable } from "../contents.ts";
 import type { Step } from "../journal/steps.ts";
@@ -45,6 +46,11 @@ export async function compareWith(project: Project, log: TaskLog, snapshot: Snap
       if (known) await log.keep(after, { durable: false });
       steps.push({ path, before, after: known ? stateOf(after) : unknown, command: true });
     }
+  }
+  for (const [path, stamp] of snapshot.ignored) {
+    // Builds and tests change ignored files all the time, so only a removal or a changed secret is named.
+    const now = stampOf(entryAt(resolve(root, path)));
+    if (now !== stamp && (!now || isSecretPath(path)) && !befores.has(path)) lost.add(path);
   }
   if (lost.size > 0) irreversible.push(`What a command did to ${named([...lost])}: no copy was kept.`);
   return { steps, folders: foldersMade(root, created, span), irreversible };

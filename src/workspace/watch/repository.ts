@@ -28,12 +28,18 @@ const unusualEntry = /(?:^|\0)(?!H 1[02]0)(\S) (?:(\d{6}) \w+ \d\t)?([^\0]*)/g;
 
 /** Notes each repository, and lists the files whose present bytes git does not have, or is told not to look at. */
 export async function noteRepositories(root: string, folder: string) {
-  const found = { repositories: [] as Repository[], edited: [] as string[], others: [] as string[] };
+  const found = {
+    repositories: [] as Repository[],
+    edited: [] as string[],
+    others: [] as string[],
+    ignored: [] as string[],
+  };
   const prefixes = new Set([""]);
   for (const prefix of prefixes) {
     const git = await gitReader(join(root, prefix));
-    const [listing, staged, indexPath, refs] = await Promise.all([
+    const [listing, ignored, staged, indexPath, refs] = await Promise.all([
       git(["ls-files", "-z", "-v", "--stage", "--cached", "--modified", ...untracked]),
+      git(["ls-files", "-z", "--ignored", "--directory", ...untracked]),
       git(["diff", "--cached", "--name-only", "--no-renames", "-z"]),
       git(["rev-parse", "--git-path", "index"]),
       refsOf(git),
@@ -43,6 +49,7 @@ export async function noteRepositories(root: string, folder: string) {
     // Git takes the index's own time into account when it decides whether a file has changed.
     if (existsSync(original)) await cp(original, index, { preserveTimestamps: true });
     found.repositories.push({ prefix, index, refs });
+    for (const path of splitAtNul(ignored)) found.ignored.push(prefix + path);
     for (const path of splitAtNul(staged)) found.edited.push(prefix + path);
     for (const [, tag, mode, path = ""] of listing.toString().matchAll(unusualEntry)) {
       if (mode !== submoduleMode && !path.endsWith("/"))

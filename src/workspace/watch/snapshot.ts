@@ -1,4 +1,4 @@
-import type { Stats } from "node:fs";
+import { readdirSync, type Stats } from "node:fs";
 import { resolve } from "node:path";
 import type { Project } from "../../core/project.ts";
 import { currentContents, type FileState, isKeepable, stateOf, unreadable } from "../contents.ts";
@@ -13,6 +13,8 @@ export interface Snapshot {
   /** `state` is absent for a file that was not copied. */
   files: [path: string, { stamp: string; state?: FileState | null }][];
   repositories: Repository[];
+  /** The outermost ignored files and folders. They are not copied, but losing one is worth a word. */
+  ignored: [path: string, stamp: string][];
 }
 
 export const copyLimits = { files: 5000, fileBytes: 8 * 2 ** 20, bytes: 128 * 2 ** 20 };
@@ -47,7 +49,8 @@ export async function takeSnapshot(project: Project, log: TaskLog): Promise<Snap
     if (copied) await log.keep(contents, { durable: false });
     files.push([path, { stamp: stampOf(entry), state: copied ? stateOf(contents) : undefined }]);
   }
-  return { files, repositories: found.repositories };
+  const ignored = found.ignored.map((path): [string, string] => [path, stampOf(entryAt(resolve(project.root, path)))]);
+  return { files, repositories: found.repositories, ignored };
 }
 
 async function whatGitLacks(project: Project, log: TaskLog) {
@@ -57,7 +60,10 @@ async function whatGitLacks(project: Project, log: TaskLog) {
     if (!(error instanceof GitError)) throw error;
   }
   const others = await filesAndLinks(project);
-  return others && { repositories: [], edited: [], others };
+  if (!others) return undefined;
+  const listed = new Set(others.map((path) => path.split("/")[0]));
+  const ignored = readdirSync(project.root).filter((name) => !listed.has(name));
+  return { repositories: [], edited: [], others, ignored };
 }
 
 /** What is watched where there is no git to ask. Undefined if there is too much of it. */
