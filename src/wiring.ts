@@ -60,7 +60,7 @@ class LocalAssistant implements Assistant {
     this.settings = options.settings;
     this.past = [...options.past];
     const notify = (text: string) => this.emit({ type: "notice", level: "info", text });
-    const workspace = new Workspace(project, { forbids: (path) => this.rules?.forbids(path) });
+    const workspace = new Workspace(project, { forbids: this.forbids });
     this.workspace = workspace;
     this.shell = new Shell(project, { sandbox: this.settings.sandbox, notify });
     this.finder = new ProjectFinder({
@@ -125,6 +125,8 @@ class LocalAssistant implements Assistant {
     await Promise.all([this.shell.close(), this.finder.close()]);
   }
 
+  private readonly forbids = (path: string) => this.rules?.forbids(path);
+
   private readonly emit = (event: EventBody) =>
     this.options.listener({ ...event, taskId: this.taskId, time: Date.now() });
 
@@ -145,7 +147,7 @@ class LocalAssistant implements Assistant {
   /** Also reads the project's rules afresh, since their budget is the model's. */
   private async open(signal: AbortSignal): Promise<{ model: Model; agent: ModelAgent }> {
     const { project, server, approver, yes } = this.options;
-    const { workspace, finder, shell, gate, outputs, emit, settings } = this;
+    const { workspace, finder, shell, gate, outputs, emit, forbids, settings } = this;
     const model = this.opened?.model ?? (await openModel(server, settings, signal));
     if (modelSettings.some((key) => settings[key] !== this.settings[key])) return this.open(signal);
     const rules = readRules(project, budgetFor(model.traits).rules);
@@ -153,7 +155,7 @@ class LocalAssistant implements Assistant {
     this.opened ??= {
       model,
       agent: new ModelAgent(
-        { project, model, workspace, finder, shell, gate, outputs, approver, yes, emit },
+        { project, model, workspace, finder, shell, gate, outputs, approver, yes, emit, forbids },
         {
           settings: () => this.settings,
           rules: () => this.rules ?? rules,

@@ -29,6 +29,8 @@ export async function approve(task: Task, proposed: Step[]): Promise<Plan> {
       case "revise": {
         task.request += `\n${reply.comment}`;
         await gatherFor(task, say("revise", { comment: reply.comment }));
+        // The comment may undo part of the request, so the model is no longer held to a step for each part.
+        task.looked = [];
         const proposal = await propose(task);
         if ("steps" in proposal) steps = proposal.steps;
       }

@@ -114,14 +114,14 @@ export class Checker {
     task.emit({ type: "check-started", check, baseline });
     let result = await launch({});
     const unconfined = result.blocked === "files";
-    if (result.blocked && (await permit({ kind: "network", command, unconfined })).outcome === "allowed") {
-      result = await launch({ network: true, unconfined });
-    }
+    const wider = result.blocked && (await permit({ kind: "network", command, unconfined }));
+    if (wider?.outcome === "allowed") result = await launch({ network: true, unconfined });
     const outcome = readOutcome(result.output, result.code);
     const blocked =
       result.blocked && `the sandbox kept it from ${unconfined ? "files outside the project" : "the network"}`;
     task.emit({ type: "check-finished", check, baseline, passed: outcome.passed, summary: blocked ?? outcome.summary });
-    return blocked ?? { ...outcome, output: result.output };
+    if (blocked) return `${blocked}. ${wider && "reason" in wider ? wider.reason : ""}`.trim();
+    return { ...outcome, output: result.output };
   }
 }
 

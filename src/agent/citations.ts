@@ -1,7 +1,7 @@
 import { linesOf } from "../context/excerpt.ts";
 import { pathsNamedIn } from "../context/named-paths.ts";
+import { unlessRefused } from "../core/errors.ts";
 import type { Task } from "./context.ts";
-import { unlessRefused } from "./plan-targets.ts";
 
 const citation = /[\w./-]+\.[a-z]\w*:(\d+)(?:-(\d+))?/gi;
 

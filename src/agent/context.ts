@@ -32,6 +32,8 @@ export interface Parts {
   /** `--yes`: nobody reads the plan, and nothing is asked that has a safe default. */
   yes: boolean;
   emit: Emit;
+  /** The project rule that forbids writing there. */
+  forbids(path: string): string | undefined;
 }
 
 /** One task under way. */

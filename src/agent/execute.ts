@@ -2,7 +2,7 @@ import { isTestFile } from "../code/language.ts";
 import { maskSecrets } from "../code/secrets.ts";
 import { speaksOf } from "../context/intent.ts";
 import { problem } from "../context/prompts.ts";
-import type { TextFile } from "../core/change.ts";
+import type { FileChange, TextFile } from "../core/change.ts";
 import type { Effect } from "../core/effect.ts";
 import { Refusal } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
@@ -12,21 +12,25 @@ import { scopeOf, type Task, TaskStop } from "./context.ts";
 
 export type Stage = "planning" | "working" | "repairing";
 
+/** Why a call was not run: it was at `fault`, the `rules` forbid it, or the user said `no`, perhaps with a `comment`. */
+export type Obstacle = "fault" | "rules" | "no" | "comment";
+
 export interface Outcome extends ToolResult {
-  /** The call was never run: it was at `fault`, the `rules` forbid it, or the `user` said no. */
-  stoppedBy?: "fault" | "rules" | "user";
-  /** It did more than look. */
+  stoppedBy?: Obstacle;
+  /** It succeeded, and did more than look. */
   acted?: boolean;
 }
 
 class NotPermitted extends Refusal {
   constructor(
-    readonly by: "rules" | "user",
+    readonly by: Obstacle,
     reason: string,
   ) {
     super(reason);
   }
 }
+
+export const obstacleOf = (refusal: Refusal): Obstacle => (refusal instanceof NotPermitted ? refusal.by : "fault");
 
 export async function prepare(task: Task, call: ToolCall): Promise<Action> {
   const tool = toolNamed(call.name, task.dialogue.caller.tools);
@@ -38,13 +42,12 @@ export async function execute(task: Task, call: ToolCall, stage: Stage): Promise
   task.emit({ type: "tool-started", call });
   const outcome = await attempt(task, call, stage).catch((error: unknown): Outcome => {
     if (!(error instanceof Refusal)) throw error;
-    const stoppedBy = error instanceof NotPermitted ? error.by : "fault";
+    const stoppedBy = obstacleOf(error);
     return { ok: false, output: error.message, summary: error.message.split("\n")[0] ?? "", stoppedBy };
   });
   task.emit({ type: "tool-finished", name: call.name, ok: outcome.ok, summary: maskSecrets(outcome.summary) });
   if (outcome.revert) task.landed.push(outcome);
-  else if (outcome.acted && outcome.ok)
-    task.deeds.push(maskSecrets(`${call.args.command ?? call.name}: ${outcome.summary}`));
+  else if (outcome.acted) task.deeds.push(maskSecrets(`${call.args.command ?? call.name}: ${outcome.summary}`));
   if (outcome.places) {
     task.looked = [...(task.looked ?? []), ...outcome.places];
     return outcome;
@@ -57,40 +60,51 @@ export async function execute(task: Task, call: ToolCall, stage: Stage): Promise
 async function attempt(task: Task, call: ToolCall, stage: Stage): Promise<Outcome> {
   const action = await prepare(task, call);
   const writes = action.effects.flatMap((effect) => (effect.kind === "write" ? [effect.change] : []));
-  if (stage === "planning" && writes.length > 0) throw new NotPermitted("rules", problem("planning_only"));
-  const mayChangeTests = stage === "working" && (!task.plan || speaksOf(task.instruction ?? "", "tests"));
+  if (writes.length > 0) await beforeWriting(task, writes, stage);
+  await permit(task, action.effects, stage);
+  let result = await action.run(task.signal);
+  if (result.wider) {
+    const answer = await task.gate.permit(result.wider.effects, scopeOf(task, stage === "planning"), task.signal);
+    if (answer.outcome !== "allowed") return { ...result, summary: `${result.summary}. ${answer.reason}` };
+    result = await result.wider.run(task.signal);
+  }
+  const onlyLooked = action.onlyReads || action.effects.every(({ kind }) => kind === "read" || kind === "web");
+  return { ...result, acted: result.ok && !onlyLooked };
+}
+
+async function beforeWriting(task: Task, writes: FileChange[], stage: Stage): Promise<void> {
+  if (stage === "planning") throw new NotPermitted("rules", problem("planning_only"));
+  const paths = writes.map(({ path }) => path);
+  // The door would refuse too, but only after the user had been shown the diff.
+  const objection = paths.map((path) => ruleAgainst(task, path)).find(Boolean);
+  if (objection) throw new NotPermitted("rules", objection);
   // Only the call's own target counts: a rename may reach tests.
   const [target] = writes;
   if (
     target &&
     target.kind !== "create" &&
     isTestFile(target.path) &&
-    !mayChangeTests &&
-    !(await isOurs(task, target.path))
+    !(await mayChangeTest(task, target.path, stage))
   ) {
     throw new Refusal(problem("test_untouchable", { path: target.path }));
   }
-
-  if (writes.length > 0)
-    await task.checker.takeBaseline(
-      task,
-      writes.map(({ path }) => path),
-    );
-  await permit(task, action.effects, stage);
-  let result = await action.run(task.signal);
-  if (
-    result.wider &&
-    (await task.gate.permit(result.wider.effects, scopeOf(task, stage === "planning"), task.signal)).outcome ===
-      "allowed"
-  ) {
-    result = await result.wider.run(task.signal);
-  }
-  return { ...result, acted: action.effects.some(({ kind }) => kind !== "read" && kind !== "web") };
+  await task.checker.takeBaseline(task, paths);
 }
 
-async function isOurs({ plan, workspace }: Task, path: string): Promise<boolean> {
+export function ruleAgainst(task: Task, path: string): string | undefined {
+  const rule = task.forbids(path);
+  return rule && problem("forbidden", { path, rule });
+}
+
+/** The cheapest way to make a test pass is to change it, so that takes the plan's word. */
+async function mayChangeTest(
+  { plan, instruction = "", workspace }: Task,
+  path: string,
+  stage: Stage,
+): Promise<boolean> {
+  if (stage === "working" && (!plan || speaksOf(instruction, "tests"))) return true;
   const isPlanned = plan?.steps.some((step) => "path" in step && [step.path, "to" in step && step.to].includes(path));
-  return isPlanned || (await workspace.changes()).some((change) => change.path === path);
+  return isPlanned || (await workspace.changes()).some((change) => change.path === path && change.kind === "create");
 }
 
 async function permit(task: Task, effects: Effect[], stage: Stage): Promise<void> {
@@ -98,7 +112,7 @@ async function permit(task: Task, effects: Effect[], stage: Stage): Promise<void
   task.signal.throwIfAborted();
   if (answer.outcome === "allowed") return;
   if (answer.outcome === "unanswered") throw new TaskStop("needs-approval", answer.reason);
-  throw new NotPermitted(answer.outcome === "refused" ? "user" : "rules", answer.reason);
+  throw new NotPermitted(answer.outcome === "denied" ? "rules" : answer.comment ? "comment" : "no", answer.reason);
 }
 
 /** Reads a file in order to show it to the model, under the same permission as the `read` tool. */

@@ -1,9 +1,10 @@
+import type { Mark } from "../context/conversation.ts";
 import { problem, say } from "../context/prompts.ts";
 import { Refusal } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
 import type { CodeStep, Move } from "./calling/caller.ts";
 import { type Task, TaskStop } from "./context.ts";
-import { execute, type Outcome, type Stage } from "./execute.ts";
+import { execute, type Obstacle, type Outcome, obstacleOf, type Stage } from "./execute.ts";
 import { Guard } from "./guard.ts";
 
 export interface Goal {
@@ -17,53 +18,59 @@ export interface Goal {
   isReachedBy?(call: ToolCall): boolean;
   /** The model has stopped calling. Gives what to tell it, or nothing if it may stop. */
   objection(words: string, outcomes: readonly Outcome[]): Promise<string | undefined> | string | undefined;
+  /** A turn that began at `start` came to nothing, and another is about to. */
+  onSetback?(setback: Setback, start: Mark): void;
+}
+
+export interface Setback {
+  by: Obstacle;
+  reason: string;
 }
 
 /** The one loop: the model picks a tool, freeai runs it and feeds the result back. Resolves to the model's last words. */
 export async function runLoop(task: Task, goal: Goal): Promise<string> {
   const { conversation, dialogue } = task;
+  const { stage, step, retry } = goal;
   const outcomes: Outcome[] = [];
   let guard = new Guard(task.model.traits);
-  let draw = goal.retry?.draw ?? 0;
+  let draw = retry?.draw ?? 0;
 
   for (;;) {
-    const before = conversation.mark();
-    const move = await nextMove(task, goal, draw);
-    let fault: string | undefined;
+    const start = conversation.mark();
+    const move = await dialogue.caller
+      .next(task, { planning: stage === "planning", step, note: retry?.note, draw })
+      .catch(asProblem);
+    let setback: Setback | undefined;
 
     if (move.kind === "calls") {
       let reached = false;
       for (const call of move.calls) {
-        const outcome = await (goal.intercept?.(call) ?? execute(task, call, goal.stage));
-        outcomes.push(outcome);
+        const outcome = await (goal.intercept?.(call) ?? execute(task, call, stage));
         const output = guard.isRepeat(call, outcome) ? problem("repeated") : outcome.output;
-        if (outcome.stoppedBy) fault = outcome.output;
-        reached ||= outcome.ok && (goal.isReachedBy?.(call) ?? false);
         conversation.add(dialogue.caller.resultMessage(call, output), say("dropped"));
+        outcomes.push(outcome);
+        if (outcome.stoppedBy) setback = { by: outcome.stoppedBy, reason: outcome.summary };
+        reached ||= outcome.ok && (goal.isReachedBy?.(call) ?? false);
       }
-      if (reached && !fault) return "";
+      if (reached && !setback) return "";
     } else {
-      fault = move.kind === "problem" ? move.text : await goal.objection(move.text, outcomes);
-      if (fault === undefined) return move.text;
-      conversation.tell(fault);
+      const reason = move.kind === "problem" ? move.text : await goal.objection(move.text, outcomes);
+      if (reason === undefined) return move.text;
+      conversation.tell(reason);
+      setback = { by: (move.kind === "problem" && move.by) || "fault", reason };
     }
 
-    const reason = guard.reasonToStop(fault);
+    const reason = guard.reasonToStop(setback?.reason);
     if (reason && move.kind !== "calls" && dialogue.fallBack()) guard = new Guard(task.model.traits);
-    else if (reason) throw new TaskStop(outcomes.at(-1)?.stoppedBy === "user" ? "declined" : "failed", reason);
-    if (fault === undefined) continue;
-    draw++;
-    // Told of its mistake, a small model repeats it. Drawn again from the cached prompt, it may not.
-    const isOwnFault = move.kind === "problem" || outcomes.at(-1)?.stoppedBy === "fault";
-    if (goal.step && isOwnFault && task.model.traits.small && !dialogue.caller.specs) conversation.rewind(before);
+    else if (reason) throw new TaskStop(setback?.by === "no" ? "declined" : "failed", reason);
+    if (setback) {
+      goal.onSetback?.(setback, start);
+      draw++;
+    }
   }
 }
 
-async function nextMove(task: Task, { stage, step, retry }: Goal, draw: number): Promise<Move> {
-  try {
-    return await task.dialogue.caller.next(task, { planning: stage === "planning", step, note: retry?.note, draw });
-  } catch (error) {
-    if (error instanceof Refusal) return { kind: "problem", text: error.message };
-    throw error;
-  }
+function asProblem(error: unknown): Move {
+  if (error instanceof Refusal) return { kind: "problem", text: error.message, by: obstacleOf(error) };
+  throw error;
 }

@@ -1,20 +1,10 @@
 import { findDefinition } from "../code/definitions.ts";
 import { isSecretPath } from "../code/secrets.ts";
-import { Refusal } from "../core/errors.ts";
-import { describeStep, type Step } from "../core/plan.ts";
+import { unlessRefused } from "../core/errors.ts";
+import type { Step } from "../core/plan.ts";
 import { destinationOf } from "../tools/move.ts";
 import type { Task } from "./context.ts";
 import { prepare } from "./execute.ts";
-
-/** Gives undefined in place of a refusal. */
-export async function unlessRefused<T>(attempt: Promise<T>): Promise<T | undefined> {
-  try {
-    return await attempt;
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
-}
 
 /** Ties a step to real files and definitions, and mends its kind where the model chose a near miss. */
 export async function resolveStep(task: Task, step: Step): Promise<Step> {
@@ -55,10 +45,27 @@ export async function resolveSteps(task: Task, steps: Step[]): Promise<Step[]> {
       isAmbiguous ? { action: "edit", path: next.path, symbol: next.symbol, what: `rename to ${next.to}` } : next,
     );
   }
-  return [
-    ...new Map(resolved.map((step, index) => [step.action === "shell" ? index : describeStep(step), step])).values(),
-  ];
+  return resolved.reduce(withStep, []);
 }
+
+/** Steps in a row on one definition are one rewrite of it. */
+function withStep(steps: Step[], step: Step): Step[] {
+  const last = steps.at(-1);
+  const isSameTarget =
+    last &&
+    "path" in last &&
+    "path" in step &&
+    last.path === step.path &&
+    last.action === step.action &&
+    symbolOf(last) === symbolOf(step);
+  if (!isSameTarget) return [...steps, step];
+  if (!("what" in last && "what" in step) || last.what === step.what) return steps;
+  return symbolOf(step) || step.action === "write"
+    ? steps.with(-1, { ...last, what: `${last.what}; ${step.what}` })
+    : [...steps, step];
+}
+
+const symbolOf = (step: Step) => ("symbol" in step ? step.symbol : undefined);
 
 /** The files that a step will change. For a rename, a move or a removal that is found by working it out. */
 export async function filesOf(task: Task, step: Step): Promise<string[]> {

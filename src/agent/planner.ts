@@ -1,6 +1,6 @@
 import { intentOf } from "../context/intent.ts";
 import { problem, say } from "../context/prompts.ts";
-import { Refusal } from "../core/errors.ts";
+import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
 import type { Plan, Step } from "../core/plan.ts";
 import { classify } from "../shell/classify.ts";
@@ -9,7 +9,7 @@ import { argumentsFor, toolNamed } from "./calling/arguments.ts";
 import type { Task } from "./context.ts";
 import type { Outcome } from "./execute.ts";
 import { runLoop } from "./loop.ts";
-import { filesOf, resolveSteps, unlessRefused } from "./plan-targets.ts";
+import { filesOf, resolveSteps } from "./plan-targets.ts";
 import { parseSteps, stepsIn } from "./plan-text.ts";
 
 export type Proposal = { steps: Step[] } | { answer: string };
@@ -69,6 +69,9 @@ export async function planOf(task: Task, steps: Step[]): Promise<Plan> {
   }
   const files = [...new Set(reached)];
   const isVague = steps.some(({ action }) => action === "open");
-  const checks = await task.checker.choose(task, isVague ? [...files, ...task.gathered.targets.keys()] : files);
+  const checks = await task.checker.choose(
+    task,
+    isVague ? [...files, ...task.gathered.places.map(({ path }) => path)] : files,
+  );
   return { steps, files, checks, network };
 }

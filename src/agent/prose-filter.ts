@@ -25,7 +25,7 @@ export class ProseFilter {
     if (this.inCall || !/[.!?\n]/.test(this.text.slice(-text.length - 1))) return;
     const settled = cutAt(cutAt(this.text, callMayBegin), lastSentence);
     // The mark stands for what is still to come, since a reply of nothing but filler is left whole.
-    this.show(dropFiller(dropFiller(`${settled}\0`).slice(0, -1)));
+    this.show(dropFiller(dropFiller(`${settled} \0`).slice(0, -1)));
   }
 
   end(): void {

@@ -54,8 +54,8 @@ export function reportOf(facts: Facts, style: LevelLimits["report"]): string {
     .join("\n\n");
 }
 
-function headlineOf({ status, reason = "", evidence }: Facts): string {
-  if (status === "done") return headlines[evidence];
+function headlineOf({ status, reason = "", evidence, changes }: Facts): string {
+  if (status === "done") return changes.length > 0 ? headlines[evidence] : "Done.";
   if (status === "interrupted") return "Interrupted.";
   return status === "failed" ? `Failed. ${reason}` : reason;
 }

@@ -6,8 +6,8 @@ import { describeStep, type Step } from "../core/plan.ts";
 import { type CodeStep, needsCode } from "./calling/caller.ts";
 import { namesOf } from "./calling/specs.ts";
 import { type Task, TaskStop } from "./context.ts";
-import { execute, type Outcome, type Stage } from "./execute.ts";
-import { type Goal, runLoop } from "./loop.ts";
+import { execute, type Outcome, ruleAgainst, type Stage } from "./execute.ts";
+import { type Goal, runLoop, type Setback } from "./loop.ts";
 import { resolveStep } from "./plan-targets.ts";
 
 /** Runs one step of the plan. The program, never the model, says whether it is done. */
@@ -29,20 +29,30 @@ export async function runStep(task: Task, step: Step, index: number, retry?: Goa
 /** Leaves every pick to the model. Resolves to its last words. */
 export function runOpen(task: Task, instruction: string, stage: Stage, mustAct: boolean): Promise<string> {
   begin(task, instruction);
-  const acted = (outcomes: readonly Outcome[]) =>
-    outcomes.some(({ acted, stoppedBy }) => acted || stoppedBy === "user");
-  return runLoop(task, {
-    stage,
-    objection: (_words, outcomes) => (!mustAct || acted(outcomes) ? undefined : nudge(task)),
-  });
+  return runLoop(task, { stage, objection: (_words, outcomes) => (mustAct ? objectionTo(task, outcomes) : undefined) });
+}
+
+/** Words change nothing, so a model that stops without having acted is sent back, unless the user stopped it. */
+function objectionTo(task: Task, outcomes: readonly Outcome[]): string | undefined {
+  if (outcomes.some(({ acted }) => acted)) return undefined;
+  const last = outcomes.at(-1);
+  if (last?.stoppedBy && last.stoppedBy !== "fault") stopFor({ by: last.stoppedBy, reason: last.summary });
+  return problem("no_change", { tools: namesOf(task.dialogue.caller.tools.filter(({ name }) => name !== "plan")) });
+}
+
+function stopFor({ by, reason }: Setback): never {
+  throw new TaskStop(by === "rules" ? "failed" : "declined", reason);
 }
 
 async function runCode(task: Task, instruction: string, step: CodeStep, retry: Goal["retry"]): Promise<void> {
+  const objection = ruleAgainst(task, step.path);
+  if (objection) stopFor({ by: "rules", reason: objection });
   await resolveStep(task, step).catch((error: unknown) => {
     throw error instanceof Refusal ? new PlanDisproved(`${instruction} cannot be done: ${error.message}`) : error;
   });
   begin(task, instruction, step);
   const landed = task.landed.length;
+  const isGuided = () => task.dialogue.caller.way === "guided";
   // With its own tools a model may take several edits over a step, unless it has just rewritten the step's whole target.
   const finishes = ({ name, args }: ToolCall) =>
     args.path === step.path &&
@@ -53,8 +63,19 @@ async function runCode(task: Task, instruction: string, step: CodeStep, retry: G
     stage: "working",
     step,
     retry,
-    isReachedBy: (call) => task.landed.length > landed && (!task.dialogue.caller.specs || finishes(call)),
-    objection: () => (task.landed.length > landed ? undefined : nudge(task)),
+    isReachedBy: (call) => task.landed.length > landed && (isGuided() || finishes(call)),
+    objection: (_words, outcomes) =>
+      objectionTo(
+        task,
+        outcomes.filter(({ acted, revert }) => revert || !acted),
+      ),
+    onSetback(setback, start) {
+      if (!isGuided()) return;
+      // Guided, the model can only write the same step again.
+      if (setback.by === "no" || setback.by === "rules") stopFor(setback);
+      // Told of its mistake, a small model repeats it. Drawn again from the cached prompt, it may not.
+      if (setback.by === "fault" && task.model.traits.small) task.conversation.rewind(start);
+    },
   });
 }
 
@@ -68,8 +89,9 @@ async function runDirect(
   const outcome = await execute(task, { name, args }, "working");
   task.conversation.tell(say("step_result", { step: instruction, output: outcome.output }), instruction);
   if (outcome.ok) return;
-  if (outcome.stoppedBy === "user") throw new TaskStop("declined", outcome.summary);
-  if (outcome.stoppedBy === "rules") throw new TaskStop("failed", outcome.summary);
+  if (outcome.wider) throw new TaskStop("needs-approval", `${instruction} failed: ${outcome.summary}`);
+  if (outcome.stoppedBy === "no" || outcome.stoppedBy === "rules")
+    stopFor({ by: outcome.stoppedBy, reason: outcome.summary });
   throw new PlanDisproved(`${instruction} failed: ${outcome.summary}`);
 }
 
@@ -87,5 +109,3 @@ function begin(task: Task, instruction: string, step?: CodeStep): void {
 }
 
 const isLast = (task: Task, index: number) => index + 1 === task.plan?.steps.length && task.landed.length === 0;
-const nudge = (task: Task) =>
-  problem("no_change", { tools: namesOf(task.dialogue.caller.tools.filter(({ name }) => name !== "plan")) });

@@ -1,4 +1,4 @@
-import { intentOf } from "../context/intent.ts";
+import { intentOf, speaksOf } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
 import { dropFiller } from "../context/rulesets.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
@@ -37,7 +37,7 @@ async function work(task: Task, images?: string[]): Promise<Ending> {
   if (options.plan === "none") {
     task.emit({ type: "phase", phase: "running" });
     const words = await runOpen(task, say("no_plan"), "working", intent === "change");
-    if (task.landed.length === 0 && task.deeds.length === 0 && intent !== "change") return answered(task, words);
+    if (intent !== "change" && (await task.workspace.changes()).length === 0) return answered(task, words);
     await checkAndRepair(task, []);
     return { status: "done" };
   }
@@ -66,7 +66,10 @@ async function answered(task: Task, words: string): Promise<Ending> {
 async function conclude(task: Task, ending: Ending): Promise<TaskResult> {
   const { workspace, checker, deeds } = task;
   let changes = await workspace.changes();
-  const didNothing = ending.status === "done" && changes.length === 0 && deeds.length === 0;
+  // Running the tests is no way to fix a bug, but it is a way to run the tests.
+  const wantedCommands =
+    speaksOf(task.request, "commands") || task.plan?.steps.every(({ action }) => action === "shell");
+  const didNothing = ending.status === "done" && changes.length === 0 && !wantedCommands;
   const { status, text } = didNothing ? { status: "failed" as const, text: "The task asked for a change." } : ending;
 
   const mayUndo = status === "failed" && changes.length > 0 && !task.yes;

@@ -11,6 +11,7 @@ import { estimateTokens } from "../core/tokens.ts";
 export interface Excerpt {
   place: Place;
   text: string;
+  isPartial: boolean;
 }
 
 export const codeBlock = (path: string, code: string) => fenced(maskSecrets(code), languageOf(path)?.fence);
@@ -66,5 +67,5 @@ function leadingLines(lines: string[], maxTokens: number): string[] {
 function excerpt(place: Place, code: string, note = ""): Excerpt {
   const { path, symbol, startLine, endLine } = place;
   const heading = `${symbol ? `${symbol} in ` : ""}${path}:${startLine}${endLine > startLine ? `-${endLine}` : ""}`;
-  return { place, text: `${heading}\n${codeBlock(path, code)}${note}` };
+  return { place, text: `${heading}\n${codeBlock(path, code)}${note}`, isPartial: note !== "" };
 }

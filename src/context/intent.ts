@@ -1,26 +1,46 @@
 import { readDefaults } from "../config/defaults.ts";
 
-type Topic = "tests" | "failing_tests" | "writing_tests" | "earlier_work";
-export type CuedAction = "add" | "write" | "delete" | "rename" | "move" | "shell";
+type Topic = "tests" | "failing_tests" | "writing_tests" | "earlier_work" | "commands";
+export type Verb = "add" | "delete" | "rename" | "move" | "shell";
+type Hint = Exclude<Verb, "shell"> | "write";
 
 const cues = readDefaults<
-  Record<Topic | "politeness" | "asking" | "changing" | "complaining", string> & { actions: Record<CuedAction, string> }
+  Record<Topic | "politeness" | "asking" | "changing" | "complaining" | "containing" | "qualifying", string> & {
+    verbs: Record<Verb, string>;
+    hints: Record<Hint, string>;
+  }
 >("cues");
 
 export type Intent = "question" | "change" | "unsure";
 
+const orders = [cues.changing, ...Object.values(cues.verbs)].join("|");
 const holds = (text: string, words: string) => new RegExp(`\\b(?:${words})\\b`, "i").test(text);
-const opensWith = (text: string, words: string) =>
-  new RegExp(`^\\W*(?:${cues.politeness}\\b\\W*){0,4}(?:${words})\\b(?![.(/-]\\w|\\()`, "i").test(text);
+const openingOf = (text: string, words: string) =>
+  new RegExp(`^[\\s*\\d.)-]*(?:${cues.politeness}\\b\\W*){0,4}(${words})\\b(?![.(/-]\\w|\\()`, "i").exec(text)?.[1];
 
 export function intentOf(request: string): Intent {
-  const sentences = request.split(/(?<=[.?!;:])\s+|\n|,? (?:and|then) /);
-  if (sentences.some((sentence) => opensWith(sentence, cues.changing))) return "change";
-  const complains = holds(request, cues.complaining);
-  // "when the list is empty it crashes" opens like a question, and is none.
-  if (opensWith(request, cues.asking) && (request.includes("?") || !complains)) return "question";
-  return complains && !request.trimEnd().endsWith("?") ? "change" : "unsure";
+  if (request.split(/(?<=[.?!;:,])\s+|\n| (?:and|then) /).some(orderIn)) return "change";
+  if (openingOf(request, cues.asking)) return "question";
+  return holds(request, cues.complaining) && !request.trimEnd().endsWith("?") ? "change" : "unsure";
 }
 
+/** The verb that a phrase opens with, if it is an order. */
+export const orderIn = (phrase: string) => openingOf(phrase, orders);
+
+export const qualifies = (phrase: string) => openingOf(phrase, cues.qualifying) !== undefined;
+
+/** Which kind of step an order's verb asks for, where it says. */
+export const verbOf = (phrase: string) =>
+  (Object.keys(cues.verbs) as Verb[]).find((verb) => openingOf(phrase, cues.verbs[verb]));
+
 export const speaksOf = (request: string, topic: Topic) => holds(request, cues[topic]);
-export const hintsAt = (request: string, action: CuedAction) => holds(request, cues.actions[action]);
+export const hintsAt = (request: string, action: Hint) => holds(request, cues.hints[action]);
+
+/** Whether a phrase names this as the thing to act on. */
+export function isObjectOf(phrase: string, name: string): boolean {
+  const literal = name.replace(/[^\w\s]/g, "\\$&");
+  return new RegExp(
+    `(?<!\\b(?:${cues.containing}) (?:the |its )?[\`"'\\w./]*)(?<![\\w$])${literal}(?![\\w$])`,
+    "i",
+  ).test(phrase);
+}

@@ -11,6 +11,9 @@ const pathLike = /[\p{L}\p{N}_./\\~-]+(?:(?:", line |:)(\d+))?/gu;
 const bareNames =
   /^(readme|changelog|changes|contributing|licen[cs]e|makefile|dockerfile|gitignore|pyproject|tsconfig)$/i;
 
+/** A plain word is a module only where a sentence makes it one: "add it to utils", "the cache module". */
+const isPlace = /\b(?:in|to|into) \0|\0 (?:module|file)\b/;
+
 /** The project's files that a text names, and the paths in it that name no file yet. */
 export function pathsNamedIn(text: string, files: readonly string[]): { existing: NamedPath[]; absent: string[] } {
   const existing = new Map<string, NamedPath>();
@@ -25,12 +28,17 @@ export function pathsNamedIn(text: string, files: readonly string[]): { existing
         ?.push(file);
     }
   }
-  for (const [match, line] of text.replace(/\bhttps?:\S+/g, "").matchAll(pathLike)) {
+  for (const { 0: match, 1: line, index, input } of text.replace(/\bhttps?:\S+/g, "").matchAll(pathLike)) {
     const word = match
       .replace(/(", line |:)\d+$/, "")
       .replaceAll("\\", "/")
       .replace(/^\.\/|\.+$/g, "");
-    if (!/[./]/.test(word) && !bareNames.test(word)) continue;
+    if (!/[./]/.test(word) && !bareNames.test(word)) {
+      const [module, other] = byName.get(word.toLowerCase())?.filter((file) => languageOf(file)?.kind === "code") ?? [];
+      const around = `${input.slice(Math.max(0, index - 10), index)}\0${input.slice(index + match.length, index + match.length + 8)}`;
+      if (module && !other && isPlace.test(around)) existing.set(`${module}:undefined`, { path: module });
+      continue;
+    }
     const path = fileMeant(word, byName.get(posix.basename(word).toLowerCase()) ?? []) ?? moduleMeant(word, byName);
     if (path) existing.set(`${path}:${line}`, { path, line: line ? Number(line) : undefined });
     else if (languageOf(word) || /^\.\w+$|\.(txt|csv)$|\/$/.test(word)) absent.add(word);

@@ -14,7 +14,6 @@ type Said =
   | "answer"
   | "revise"
   | "replan"
-  | "plan_left_out"
   | "files_made"
   | "plan_taken"
   | "no_plan"
@@ -46,6 +45,7 @@ type Problem =
   | "repeated"
   | "planning_only"
   | "planned_already"
+  | "forbidden"
   | "test_untouchable";
 
 type Values = Record<string, string | number>;

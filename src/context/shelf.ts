@@ -1,7 +1,8 @@
 import { definitionsOf } from "../code/definitions.ts";
+import { languageOf } from "../code/language.ts";
 import { isSecretPath } from "../code/secrets.ts";
 import type { TextFile } from "../core/change.ts";
-import { Refusal } from "../core/errors.ts";
+import { unlessRefused } from "../core/errors.ts";
 import type { Place } from "../core/event.ts";
 import type { Hit } from "../core/finder.ts";
 import { estimateTokens } from "../core/tokens.ts";
@@ -9,18 +10,22 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { definitionAt, definitionExcerpt, type Excerpt, fileExcerpt, fits, lineExcerpt } from "./excerpt.ts";
 import type { NamedPath } from "./named-paths.ts";
 
+/** Files, each with the symbols that a step may name in it. */
+export type Targets = Map<string, string[]>;
+
 const leastRoom = 40;
 const mostSymbols = 60;
 
 /** The excerpts chosen so far, within a budget and with no line shown twice. */
 export class Shelf {
-  /** The symbols shown of each file. */
-  readonly symbols = new Map<string, string[]>();
   private readonly excerpts: Excerpt[] = [];
+  private targets: Targets = new Map();
 
+  /** The budget is shared among `clauses`, each of which ends with `takeTargets`. */
   constructor(
     private readonly workspace: Workspace,
     private readonly budget: number,
+    private clauses: number,
   ) {}
 
   get places(): Place[] {
@@ -35,15 +40,30 @@ export class Shelf {
     return this.blocks.join("\n");
   }
 
+  /** Whether anything has been shown for the present clause. */
+  get isBusy(): boolean {
+    return this.targets.size > 0;
+  }
+
   hasNamesake({ symbol }: Place): boolean {
     return this.places.some((place) => place.symbol === symbol);
   }
 
+  takeTargets(named: string[]): Targets {
+    const targets = new Map([...named.map((path): [string, string[]] => [path, []]), ...this.targets]);
+    this.targets = new Map();
+    this.clauses = Math.max(1, this.clauses - 1);
+    return targets;
+  }
+
   async show(place: Place): Promise<void> {
     const file = await this.read(place.path);
-    if (!file || this.overlaps(place)) return;
-    const definition = (await definitionsOf(file)).find(({ symbol }) => symbol === place.symbol);
+    if (!file) return;
     const room = this.room();
+    // One key says little without its neighbours.
+    if (languageOf(file.path)?.kind === "data" && fits(file.text, room * 0.7))
+      return this.put(file, lineExcerpt(file, room));
+    const definition = (await definitionsOf(file)).find(({ symbol }) => symbol === place.symbol);
     await this.put(
       file,
       definition
@@ -63,46 +83,41 @@ export class Shelf {
   async showFile(path: string, parts: Hit[], share: number, withOutline: boolean): Promise<void> {
     const file = await this.read(path);
     if (!file) return;
-    const shown = () => this.places.some((place) => place.path === path);
-    if (fits(file.text, share) && !shown() && (withOutline || !parts[0]?.named))
+    const isShown = () => this.targets.has(path);
+    if (fits(file.text, share) && !isShown() && (withOutline || !parts[0]?.named))
       return this.put(file, lineExcerpt(file, share));
     for (const part of parts) await this.show(part);
-    if (withOutline || !shown()) await this.put(file, await fileExcerpt(file, Math.min(share / 2, this.room())));
+    if (withOutline || !isShown())
+      await this.put(file, await fileExcerpt(file, Math.min(share / 2, this.room())), true);
   }
 
-  private overlaps({ path, startLine, endLine }: Place): boolean {
-    return this.places.some((place) => place.path === path && place.startLine <= endLine && startLine <= place.endLine);
+  async read(path: string): Promise<TextFile | undefined> {
+    return isSecretPath(path) ? undefined : unlessRefused(this.workspace.read(path));
   }
 
-  /** The first excerpt leaves room for a second. */
+  /** One excerpt leaves room for another, and for the clauses to come. */
   private room(): number {
-    return Math.min(this.budget - estimateTokens(this.text), this.budget * 0.7);
+    return Math.min((this.budget - estimateTokens(this.text)) / this.clauses, this.budget * 0.7);
   }
 
-  private async put(file: TextFile, excerpt: Excerpt): Promise<void> {
-    if (this.room() < leastRoom) return;
-    this.excerpts.push(excerpt);
-    const { symbol, startLine, endLine } = excerpt.place;
-    const shown = (await definitionsOf(file)).filter(
+  private async put(file: TextFile, excerpt: Excerpt, isOutline = false): Promise<void> {
+    const { path, symbol, startLine, endLine } = excerpt.place;
+    const isShown =
+      !isOutline &&
+      this.places.some((place) => place.path === path && place.startLine <= startLine && endLine <= place.endLine);
+    const isCramped = this.room() < leastRoom || (this.isBusy && !isOutline && excerpt.isPartial);
+    if (!isShown && isCramped) return;
+    if (!isShown) this.excerpts.push(excerpt);
+    this.workspace.markSeen(file);
+
+    const inside = (await definitionsOf(file)).filter(
       (each) =>
         each.symbol === symbol ||
         (startLine <= each.startLine && each.endLine <= endLine && excerpt.text.includes(each.name)),
     );
     // The parts of a function are changed by changing the function.
-    const functions = shown.filter(({ kind }) => kind === "function").map((each) => each.symbol);
-    const symbols = shown.filter(({ parent = "" }) => !functions.includes(parent)).map((each) => each.symbol);
-    this.symbols.set(file.path, [...(this.symbols.get(file.path) ?? []), ...symbols.slice(0, mostSymbols)]);
-  }
-
-  private async read(path: string) {
-    if (isSecretPath(path)) return undefined;
-    try {
-      const file = await this.workspace.read(path);
-      this.workspace.markSeen(file);
-      return file;
-    } catch (error) {
-      if (error instanceof Refusal) return undefined;
-      throw error;
-    }
+    const functions = inside.filter(({ kind }) => kind === "function").map((each) => each.symbol);
+    const symbols = inside.filter(({ parent = "" }) => !functions.includes(parent)).map((each) => each.symbol);
+    this.targets.set(path, [...new Set([...(this.targets.get(path) ?? []), ...symbols.slice(0, mostSymbols)])]);
   }
 }

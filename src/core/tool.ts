@@ -21,6 +21,8 @@ export interface ToolResult {
 /** A call that is worked out in full but has done nothing yet. */
 export interface Action {
   effects: Effect[];
+  /** A command that is known to change nothing. */
+  onlyReads?: boolean;
   run(signal: AbortSignal): Promise<ToolResult>;
 }
 

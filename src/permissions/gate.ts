@@ -27,7 +27,8 @@ export interface GateOptions {
 }
 
 /** `denied` by the policy, `refused` by the user, or `unanswered` for want of one. */
-export type Permission = { outcome: "allowed" } | { outcome: "denied" | "refused" | "unanswered"; reason: string };
+export type Permission =
+  { outcome: "allowed" } | { outcome: "denied" | "refused" | "unanswered"; reason: string; comment?: string };
 
 /** Puts each effect to the policy, asks the user where it says to, and keeps their standing answers. */
 export class Gate {
@@ -60,7 +61,11 @@ export class Gate {
     }
     if (reply.answer === "no") {
       const comment = reply.comment ? ` They said: ${reply.comment}` : "";
-      return { outcome: "refused", reason: `The user answered no to "${text.question}"${comment}` };
+      return {
+        outcome: "refused",
+        reason: `The user answered no to "${text.question}"${comment}`,
+        comment: reply.comment,
+      };
     }
     if (reply.answer === "session") this.sessionRules.push(...rules);
     if (reply.answer === "always") await this.remember(...rules.map(ruleText));

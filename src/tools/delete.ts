@@ -1,20 +1,21 @@
+import { posix } from "node:path";
 import * as z from "zod";
-import { findDefinition } from "../code/definitions.ts";
+import { definitionsOf, findDefinition } from "../code/definitions.ts";
 import { languageOf } from "../code/language.ts";
 import { referencesTo } from "../code/references.ts";
 import { removeDefinition, removeImportsOf } from "../code/remove.ts";
-import { Refusal } from "../core/errors.ts";
+import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { type Action, defineTool } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { holdersOf, readIfText } from "./holders.ts";
+import { holdersOf } from "./holders.ts";
 import { changesTo, openForEdit, writeAction } from "./writing.ts";
 
 export function deleteTool(project: Project, workspace: Workspace) {
   async function deleteFile(given: string): Promise<Action> {
     const path = await workspace.locateEntry(given);
     if (workspace.isFolder(path)) throw new Refusal(`${given} is a folder. Delete its files one by one.`);
-    const [file] = await readIfText(workspace, path);
+    const file = await unlessRefused(workspace.read(path));
     if (file) await openForEdit(workspace, path);
     return writeAction(workspace, [{ path, kind: "delete", before: file?.text ?? "", after: "" }], `Deleted ${path}`);
   }
@@ -26,10 +27,14 @@ export function deleteTool(project: Project, workspace: Workspace) {
     const originals = isCode ? await holdersOf(name, file, project, workspace) : [file];
     const edits = [{ path: file.path, text: await removeDefinition(file, symbol) }];
     for (const other of originals.slice(1)) {
-      edits.push({ path: other.path, text: parent ? other.text : await removeImportsOf(name, other) });
+      edits.push({ path: other.path, text: parent ? other.text : await removeImportsOf(name, other, file.path) });
     }
     const left = isCode ? await referencesTo(name, edits) : [];
-    return writeAction(workspace, changesTo(originals, edits), `Removed ${symbol} from ${file.path}`, left);
+    const changes = changesTo(originals, edits);
+    // A module that was named after its only definition has no reason to stay.
+    const isEmptied = isCode && isNamedAfter(file.path, name) && (await definitionsOf(edits[0] ?? file)).length === 0;
+    if (isEmptied) changes[0] = { path: file.path, kind: "delete", before: file.text, after: "" };
+    return writeAction(workspace, changes, `Removed ${symbol} from ${file.path}`, left);
   }
 
   return defineTool({
@@ -37,4 +42,9 @@ export function deleteTool(project: Project, workspace: Workspace) {
     schema: z.object({ path: z.string(), symbol: z.string().optional() }),
     prepare: ({ path, symbol }) => (symbol ? deleteDefinition(path, symbol) : deleteFile(path)),
   });
+}
+
+function isNamedAfter(path: string, name: string): boolean {
+  const letters = (text: string) => text.replace(/[-_]/g, "").toLowerCase();
+  return letters(posix.parse(path).name) === letters(name);
 }

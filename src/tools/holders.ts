@@ -1,5 +1,5 @@
 import type { TextFile } from "../core/change.ts";
-import { Refusal } from "../core/errors.ts";
+import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { filesHolding } from "../workspace/grep.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -17,16 +17,8 @@ export async function holdersOf(
   if (paths.length > mostFiles) throw new Refusal(`"${word}" is in more than ${mostFiles} files: too many to rewrite.`);
   const files = [home];
   for (const path of paths.filter((path) => path !== home.path).sort()) {
-    files.push(...(await readIfText(workspace, path)));
+    const file = await unlessRefused(workspace.read(path));
+    if (file) files.push(file);
   }
   return files;
-}
-
-export async function readIfText(workspace: Workspace, path: string): Promise<TextFile[]> {
-  try {
-    return [await workspace.read(path)];
-  } catch (error) {
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
 }

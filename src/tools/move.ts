@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { moveFile } from "../code/move.ts";
+import { moveFile, stemOf } from "../code/move.ts";
 import type { FileChange } from "../core/change.ts";
-import { Refusal } from "../core/errors.ts";
+import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { defineTool } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { holdersOf, readIfText } from "./holders.ts";
+import { holdersOf } from "./holders.ts";
 import { changesTo, writeAction } from "./writing.ts";
 
 /** As with `mv`, a folder as the destination keeps the file's name. */
@@ -26,11 +26,8 @@ export function moveTool(project: Project, workspace: Workspace) {
       if (workspace.isFolder(from)) throw new Refusal(`${args.path} is a folder. Move its files one by one.`);
       const to = destinationOf(from, args.to, workspace);
       if (workspace.exists(to)) throw new Refusal(`${to} exists already.`);
-      const [file = { path: from, text: "" }] = await readIfText(workspace, from);
-      const { name, dir } = posix.parse(from);
-      // An index file is imported by its folder's name.
-      const word = /^(index|__init__)$/.test(name) && dir ? posix.basename(dir) : name;
-      const files = await holdersOf(word, file, project, workspace);
+      const file = { path: from, text: (await unlessRefused(workspace.read(from)))?.text ?? "" };
+      const files = await holdersOf(stemOf(from), file, project, workspace);
       const { edits, left } = await moveFile({ from, to }, files, await workspace.files());
       const after = edits.find(({ path }) => path === to)?.text ?? file.text;
       const move: FileChange = { path: to, from, kind: "move", before: file.text, after };

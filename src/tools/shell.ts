@@ -19,6 +19,7 @@ export function shellTool(shell: Shell, workspace: Workspace) {
     if (network || unconfined) effects.push({ kind: "network", command: line, unconfined });
     return {
       effects,
+      onlyReads: command.reader,
       async run(signal) {
         const run = () => (background ? shell.start(command, signal) : shell.run(command, signal));
         const outcome = await (command.reader ? run() : workspace.watch(run));

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { clausesOf } from "../../src/context/clauses.ts";
 import { intentOf } from "../../src/context/intent.ts";
 import { pathsNamedIn } from "../../src/context/named-paths.ts";
 import { nativeModel } from "../support/ollama.ts";
@@ -17,6 +18,18 @@ test.each([
   ["hello", "unsure"],
   ["ajoute un test", "unsure"],
 ])("%s is a %s", (request, intent) => expect(intentOf(request)).toBe(intent));
+
+test.each([
+  [
+    "raise LIMIT to 5 and note it in the README: update Usage",
+    ["raise LIMIT to 5 and note it in the README: update Usage"],
+  ],
+  ["raise LIMIT to 5 and update the README", ["raise LIMIT to 5", "update the README"]],
+  ["Remove old_name and its test. The rest stays.", ["Remove old_name", "Remove its test."]],
+  ["fix the typo in a.py and b.py", ["fix the typo in a.py", "fix b.py"]],
+  ["add a function that reads a file and write it out", ["add a function that reads a file and write it out"]],
+  ["Fix parse. Use the helper, and make sure tests pass", ["Fix parse. Use the helper, and make sure tests pass"]],
+])("the clauses of: %s", (request, texts) => expect(clausesOf(request).map(({ text }) => text)).toEqual(texts));
 
 test("paths are found as people type and paste them", () => {
   const files = ["README.md", "docs/README.md", "src/shop/cart.py", "lib/util.js"];

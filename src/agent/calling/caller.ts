@@ -1,8 +1,9 @@
 import type { Message, ToolCall } from "../../core/message.ts";
-import type { ToolSpec } from "../../core/model.ts";
+import type { ToolCalling, ToolSpec } from "../../core/model.ts";
 import type { Step } from "../../core/plan.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Task } from "../context.ts";
+import type { Obstacle } from "../execute.ts";
 
 /** A step that needs code from the model. */
 export type CodeStep = Extract<Step, { action: "edit" | "add" | "write" }>;
@@ -14,7 +15,7 @@ export type Move =
   | { kind: "calls"; calls: ToolCall[] }
   | { kind: "words"; text: string }
   /** The reply was unusable, for the reason that the model is to be told. */
-  | { kind: "problem"; text: string };
+  | { kind: "problem"; text: string; by?: Obstacle };
 
 export interface Turn {
   planning: boolean;
@@ -27,6 +28,7 @@ export interface Turn {
 
 /** One way of having a model call tools. It adds the model's replies to the conversation. */
 export interface Caller {
+  readonly way: ToolCalling;
   readonly tools: readonly Tool[];
   /** The same at the start of every request. */
   readonly prefix: readonly Message[];

@@ -4,6 +4,7 @@ import { showDefinition } from "../../code/show.ts";
 import { codeBlock, fits, linesOf } from "../../context/excerpt.ts";
 import { say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
+import { wordsOf } from "../../ranking/words.ts";
 import type { Task } from "../context.ts";
 import { readPermitted } from "../execute.ts";
 import { resolveStep } from "../plan-targets.ts";
@@ -72,8 +73,11 @@ function headOf(file: TextFile, { name }: Definition, old: string): string | und
 
 function neighbourFor({ gathered, request }: Task, step: Extract<CodeStep, { action: "add" }>): string | undefined {
   const shown = gathered.places.find(({ path, symbol }) => path === step.path && symbol)?.symbol;
-  if (languageOf(step.path)?.kind !== "code") return shown;
+  const kind = languageOf(step.path)?.kind;
+  if (kind === "docs") return shown;
   if (step.symbol?.includes(".")) return step.symbol;
+  // For a key, a neighbour also decides the parent, so it counts only if the request speaks of that parent.
+  if (kind === "data") return shown && wordsOf(request).includes(wordsOf(shown)[0] ?? "") ? shown : undefined;
   const [owner = "", member] = shown?.split(".") ?? [];
   return member && !request.includes(owner) && !/\bmethod\b/i.test(request) ? undefined : shown;
 }

@@ -18,6 +18,7 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string): Caller {
     { role: "assistant", content: assistant },
   ]);
   return {
+    way: "guided",
     tools,
     prefix: [{ role: "system", content: `${prompts.system.guided}\n${rulesets}` }, ...examples],
     instruct: (task, what, step) =>

@@ -27,6 +27,7 @@ export function nativeCaller(tools: readonly Tool[], rulesets: string): Caller {
   }
 
   return {
+    way: "native",
     tools,
     prefix: [{ role: "system", content: `${prompts.system.native}\n${rulesets}` }],
     specs: tools.map(specOf),
