@@ -1,5 +1,5 @@
 // Bundles freeai into dist/. Given a folder, lays out a complete runnable copy there instead.
-import { cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -16,12 +16,25 @@ if (target !== resolve(checkout)) {
   symlinkSync(join(checkout, "node_modules"), join(target, "node_modules"), "junction");
 }
 
+/** pi-tui builds its pattern of every emoji as it loads, which delays the prompt. This waits for the first emoji. */
+const lateEmojiPattern = {
+  name: "late-emoji-pattern",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /pi-tui[\\/]dist[\\/]utils\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        String.raw`/^\p{RGI_Emoji}$/v`,
+        () => String.raw`{ test(text) { return (this.pattern ??= new RegExp("^\\p{RGI_Emoji}$", "v")).test(text); } }`,
+      ),
+    })),
+};
+
 rmSync(join(target, "dist"), { recursive: true, force: true });
 await build({
   entryPoints: { main: join(checkout, "src/main.ts"), probe: join(checkout, "src/index/probe.js") },
   // Two folders deep, like the sources, so that both find defaults/ by the same relative path.
   outdir: join(target, "dist/js"),
   bundle: true,
+  plugins: [lateEmojiPattern],
   splitting: true,
   format: "esm",
   platform: "node",

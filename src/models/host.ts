@@ -20,7 +20,8 @@ export function serverUrl(env: NodeJS.ProcessEnv): string {
 }
 
 function withHostAndPort(given: string): string {
-  if (isIPv6(given)) return `[${given}]:${defaultPort}`;
+  // Asked only of a likely address: its first call compiles a large pattern.
+  if (/:.*:/.test(given) && isIPv6(given)) return `[${given}]:${defaultPort}`;
   if (/^:?\d+$/.test(given)) return `127.0.0.1:${given.replace(":", "")}`;
   const [authority = "", ...path] = given.split("/");
   const host = authority || "127.0.0.1";
