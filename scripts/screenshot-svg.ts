@@ -22,7 +22,7 @@ export function svgOf(terminal: Terminal, rows: number): string {
     runsOf(terminal.buffer.active.getLine(row)).map((run) => drawn(run, row)),
   );
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" xml:space="preserve" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14">`,
     "<title>freeai carrying out a task in a terminal</title>",
     `<rect width="${width}" height="${height}" rx="8" fill="${background}"/>`,
     ...lines.map((runs) => runs.join("")).filter(Boolean),
@@ -64,5 +64,5 @@ function drawn({ column, text, colour, bold, dim, inverse }: Run, row: number): 
   const box = inverse ? `<rect x="${x}" y="${y}" width="${width}" height="${cell.height}" fill="${colour}"/>` : "";
   const style = `fill="${inverse ? background : colour}"${bold ? ' font-weight="bold"' : ""}${dim ? ' opacity=".6"' : ""}`;
   const escaped = words.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  return `${box}<text x="${x}" y="${y + 15}" textLength="${width}" ${style}>${escaped}</text>`;
+  return `${box}<text xml:space="preserve" x="${x}" y="${y + 15}" textLength="${width}" ${style}>${escaped}</text>`;
 }

@@ -13,7 +13,7 @@ import { svgOf } from "./screenshot-svg.ts";
 const inCheckout = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const [model = "smollm2:1.7b", bin = inCheckout("bin/freeai.js")] = process.argv.slice(2);
 
-const task = "fix the failing test: slugify should lowercase the joined words";
+const task = "fix the failing test: slugify does not lowercase the title";
 const files = {
   "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }\n',
   "slug.js": `export function slugify(title) {
