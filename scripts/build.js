@@ -30,7 +30,11 @@ const lateEmojiPattern = {
 
 rmSync(join(target, "dist"), { recursive: true, force: true });
 await build({
-  entryPoints: { main: join(checkout, "src/main.ts"), probe: join(checkout, "src/index/probe.js") },
+  entryPoints: {
+    main: join(checkout, "src/main.ts"),
+    probe: join(checkout, "src/index/probe.js"),
+    "row-worker": join(checkout, "src/index/row-worker.ts"),
+  },
   // Two folders deep, like the sources, so that both find defaults/ by the same relative path.
   outdir: join(target, "dist/js"),
   bundle: true,

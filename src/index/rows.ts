@@ -1,5 +1,7 @@
 import { maskSecrets } from "../code/secrets.ts";
-import type { Chunk } from "./chunks.ts";
+import type { TextFile } from "../core/change.ts";
+import { wordSplitter } from "../ranking/words.ts";
+import { type Chunk, chunksOf } from "./chunks.ts";
 import { hashOf } from "./hash.ts";
 import type { Candidate } from "./score.ts";
 
@@ -30,24 +32,28 @@ export const blankRow: Row = {
   key: "",
 };
 
-export function rowOf({ text, symbol = "", ...chunk }: Chunk, split: (text: string) => string[]): Row {
+export function rowMaker(): (file: TextFile) => Promise<Row[]> {
+  const split = wordSplitter();
+  return async (file) => (await chunksOf(file)).map((chunk) => rowOf(chunk, split));
+}
+
+function rowOf(
+  { path, symbol = "", name, kind, startLine, endLine, text }: Chunk,
+  split: (text: string) => string[],
+): Row {
   const masked = maskSecrets(text);
   const words = split(masked);
   // A setting, a field or a style rule has too few words to mean much, and there can be thousands.
-  const passage = ["key", "rule", "value"].includes(chunk.kind) && words.length < 12 ? "" : condensed(masked);
-  return {
-    ...chunk,
-    symbol,
-    words: `${split(`${chunk.path} ${symbol}`).join(" ")} | ${words.join(" ")}`,
-    passage,
-    key: passage && hashOf(`${symbol}\n${passage}`),
-  };
+  const passage = ["key", "rule", "value"].includes(kind) && words.length < 12 ? "" : condensed(masked);
+  const key = passage && hashOf(`${symbol}\n${passage}`);
+  const label = split(`${path} ${symbol}`).join(" ");
+  return { path, symbol, name, kind, startLine, endLine, words: `${label} | ${words.join(" ")}`, passage, key };
 }
 
 function condensed(text: string): string {
   return text
     .slice(0, 3 * passageCharacters)
-    .replace(/\s+/g, " ")
+    .replace(/\s{2,}|[\n\t]/g, " ")
     .trim()
     .slice(0, passageCharacters);
 }

@@ -3,12 +3,11 @@ import { join } from "node:path";
 import type { Table } from "@lancedb/lancedb";
 import type { TextFile } from "../core/change.ts";
 import { rarity } from "../ranking/bm25.ts";
-import { wordSplitter } from "../ranking/words.ts";
-import { chunksOf } from "./chunks.ts";
 import { keysIn, type Lance, literal, oneOf, tidy, withTable } from "./lance.ts";
+import { makeRows } from "./make-rows.ts";
 import { lastPartOf, namesFile, type Query } from "./query.ts";
 import { readRecord, writeRecord } from "./record.ts";
-import { blankRow, candidateOf, type Row, rowOf } from "./rows.ts";
+import { blankRow, candidateOf, type Row } from "./rows.ts";
 
 /** What the table holds. It is removed while the table changes, so a crash leaves none and the table is rebuilt. */
 export interface Manifest {
@@ -26,7 +25,7 @@ export interface Source {
   signal: AbortSignal;
 }
 
-const rowsPerWrite = 4000;
+const rowsPerWrite = 2000;
 const candidatesByWords = 400;
 const candidateColumns = ["path", "symbol", "name", "kind", "startLine", "endLine", "words", "key"];
 
@@ -149,21 +148,19 @@ const alreadySplit = {
 /** Returns the files that could not be read as text. */
 async function addFiles(table: Table, paths: string[], { read, onProgress, signal }: Source): Promise<string[]> {
   const skipped: string[] = [];
-  let split = wordSplitter();
-  let rows: Row[] = [];
-  let done = 0;
-  for await (const [path, file] of read(paths)) {
-    signal.throwIfAborted();
-    onProgress?.(done++, paths.length);
-    if (!file) skipped.push(path);
-    for (const chunk of file ? await chunksOf(file) : []) rows.push(rowOf(chunk, split));
-    if (rows.length >= rowsPerWrite) {
-      await table.add(rows);
-      rows = [];
-      // What it remembers would otherwise grow with the project.
-      split = wordSplitter();
+  async function* readable() {
+    let done = 0;
+    for await (const [path, file] of read(paths)) {
+      signal.throwIfAborted();
+      onProgress?.(done++, paths.length);
+      if (file) yield file;
+      else skipped.push(path);
     }
   }
-  if (rows.length > 0) await table.add(rows);
+  const unwritten: Row[] = [];
+  for await (const rows of makeRows(readable(), paths.length)) {
+    for (const row of rows) if (unwritten.push(row) >= rowsPerWrite) await table.add(unwritten.splice(0));
+  }
+  if (unwritten.length > 0) await table.add(unwritten);
   return skipped;
 }

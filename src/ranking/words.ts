@@ -13,6 +13,7 @@ const parts = new RegExp(
 );
 /** Anything longer is a hash or encoded data. */
 const longestRun = 100;
+const mostRemembered = 50_000;
 
 /** The words of prose or code: split at camelCase and underscores, in lower case, stemmed, without stop words. */
 export function wordsOf(text: string): string[] {
@@ -28,6 +29,7 @@ export function wordSplitter(): (text: string) => string[] {
       let split = known.get(run);
       if (!split) {
         split = splitRun(run);
+        if (known.size >= mostRemembered) known.clear();
         known.set(run, split);
       }
       for (const word of split) words.push(word);

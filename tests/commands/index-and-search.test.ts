@@ -54,3 +54,9 @@ test("when LanceDB's probe dies, index says why and search does without", async 
   expect([code, stderr]).toEqual([2, expect.stringContaining("LanceDB cannot run on this machine")]);
   expect((await search(project, "authenticate", { env })).hits[0].path).toBe("auth.py");
 });
+
+test("a project large enough to be parsed in threads is indexed whole", async () => {
+  const project = makeProject({ ...files, ...fillers(250) });
+  expect((await freeai(project, ["index"])).stdout).toContain("251 files, 251 chunks");
+  expect((await search(project, "step_249")).hits[0]).toMatchObject({ path: "lib/part249.py", symbol: "step_249" });
+});
