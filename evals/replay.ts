@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, request, type ServerResponse } from
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../src/config/replace-file.ts";
 
 export interface ReplayProxy {
   url: string;
@@ -43,7 +43,7 @@ export async function startReplayProxy(folder: string, upstream: URL): Promise<R
       return;
     }
     const reply = await forward(upstream, incoming, body, response);
-    if (file && reply) await writeFileAtomic(file, reply);
+    if (file && reply) await replaceFile(file, reply);
   }
 
   const server = createServer((incoming, response) => {

@@ -6,7 +6,7 @@ import { requireVision } from "./context/images.ts";
 import { type Rules, readRules } from "./context/rules.ts";
 import type { PastTask, TaskOptions } from "./core/agent.ts";
 import type { Assistant, AssistantOptions } from "./core/assistant.ts";
-import { UsageError } from "./core/errors.ts";
+import { messageOf, UsageError } from "./core/errors.ts";
 import type { EventBody } from "./core/event.ts";
 import { type Model, noUsage } from "./core/model.ts";
 import type { TaskResult } from "./core/result.ts";
@@ -139,7 +139,10 @@ class LocalAssistant implements Assistant {
       await this.finder.beforeTask(signal);
       return await agent.run(task, options, signal);
     } finally {
-      await this.workspace.endTask();
+      // The journal is whole without its closing, which only tidies it. The report must not be lost for that.
+      await this.workspace
+        .endTask()
+        .catch((error) => this.emit({ type: "notice", level: "warning", text: messageOf(error) }));
       this.finder.afterTask();
     }
   }

@@ -6,8 +6,9 @@ import { speaksOf } from "../context/intent.ts";
 import { pathsNamedIn } from "../context/named-paths.ts";
 import type { Effect } from "../core/effect.ts";
 import type { Check } from "../core/plan.ts";
+import { wordsOf } from "../ranking/words.ts";
 import type { Command } from "../shell/shell.ts";
-import { scopeOf, type Task } from "./context.ts";
+import { scopeOf, type Task, TaskStop } from "./context.ts";
 import type { Failure } from "./gathering.ts";
 
 const timeoutMs = 15 * 60_000;
@@ -22,12 +23,32 @@ export interface Finding {
   before?: Run;
   after?: Run;
   reason?: string;
+  concernsChange?: boolean;
 }
 
-/** Whether the task is to blame: a failure is new, or the user asked for this check to pass. */
-export function isBroken({ check, before, after }: Finding): boolean {
-  if (!after || after.passed || after.tests === 0) return false;
-  return check.required || !before || before.passed || after.failures.some((name) => !before.failures.includes(name));
+/** Whether the task is to blame: a failure is new or concerns what it changed, or this check had to pass. */
+export function isBroken({ check, before, after, concernsChange }: Finding): boolean {
+  if (!after || after.passed) return false;
+  if (check.required) return true;
+  if (after.tests === 0) return false;
+  return (
+    !before ||
+    before.passed ||
+    concernsChange === true ||
+    after.failures.some((name) => !before.failures.includes(name))
+  );
+}
+
+/** An old failure is still the task's when it is a test of a changed definition, and now fails in another way. */
+function concerns(symbols: string[], before: Run | undefined, after: Run): boolean {
+  const steady = ({ cause }: Run) => cause.replace(/0x[\da-f]+|[\d.]+ ?m?s\b|(?<=:|line )\d+/g, "");
+  const isOf = (failure: string, symbol: string) =>
+    wordsOf(symbol.replace(/^.*\./, "")).every((word) => wordsOf(failure).includes(word));
+  return (
+    before !== undefined &&
+    steady(before) !== steady(after) &&
+    symbols.some((symbol) => after.failures.some((failure) => isOf(failure, symbol)))
+  );
 }
 
 /** Chooses and runs one task's checks. */
@@ -78,13 +99,19 @@ export class Checker {
   async verify(task: Task, changed: string[]): Promise<Finding | undefined> {
     task.emit({ type: "phase", phase: "checking" });
     const checks = task.plan?.checks.length ? task.plan.checks : await this.choose(task, changed);
+    const symbols = task.plan?.steps.flatMap((step) => (step.action === "edit" && step.symbol) || []) ?? [];
     this.findings = [];
     for (const check of checks) {
-      const before = this.baselines.get(keyOf(check));
-      const after = typeof before === "string" ? before : await this.run(task, check, false);
-      const finding =
-        typeof after === "string" ? { check, reason: after } : { check, after, before: before as Run | undefined };
+      const baseline = this.baselines.get(keyOf(check));
+      const before = typeof baseline === "string" ? undefined : baseline;
+      const after = typeof baseline === "string" ? baseline : await this.run(task, check, false);
+      const finding: Finding =
+        typeof after === "string"
+          ? { check, reason: after }
+          : { check, before, after, concernsChange: concerns(symbols, before, after) };
       this.findings.push(finding);
+      if (finding.reason && task.options.test)
+        throw new TaskStop("failed", "The check that had to pass could not run.");
       if (isBroken(finding)) return finding;
     }
     return undefined;

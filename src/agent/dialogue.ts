@@ -14,7 +14,7 @@ const defaultMaxTurns = 200;
 const shareKept = 0.55;
 
 export interface Ask extends Partial<Pick<ModelRequest, "schema" | "stop" | "draw" | "maxTokens">> {
-  kind: "prose" | "code" | "call";
+  kind: "words" | "code" | "call";
   /** The start of the reply, which the model continues. */
   opening?: string;
 }
@@ -89,17 +89,20 @@ export class Dialogue {
     const { model, conversation, emit, signal } = this.setting;
     const opened: Message[] = opening ? [{ role: "assistant", content: opening }] : [];
     const messages = [...this.caller.prefix, ...conversation.messages, ...opened];
-    const delta = (kind: Ask["kind"] | "thinking") => (text: string) => emit({ type: "delta", kind, text });
-    let prose = new ProseFilter(delta("prose"), delta("call"));
+    const delta = (kind: Ask["kind"] | "thinking" | "prose") => (text: string) => emit({ type: "delta", kind, text });
+    let prose = new ProseFilter(delta("prose"));
     emit({ type: "model-started" });
     const reply = await model.chat(
       { ...request, messages, maxTokens, tools: this.caller.specs },
       {
         signal,
-        onText: kind === "prose" ? (text) => prose.write(text) : delta(kind),
+        onText(text) {
+          delta(kind)(text);
+          if (kind === "words") prose.write(text);
+        },
         onThinking: delta("thinking"),
         onRetry(reason) {
-          prose = new ProseFilter(delta("prose"), delta("call"));
+          prose = new ProseFilter(delta("prose"));
           emit({ type: "notice", level: "warning", text: `${reason}. Trying again.` });
           emit({ type: "model-started" });
         },

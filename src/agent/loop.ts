@@ -47,10 +47,11 @@ export async function runLoop(task: Task, goal: Goal): Promise<string> {
       for (const call of move.calls) {
         const outcome = await (goal.intercept?.(call) ?? execute(task, call, stage));
         const output = guard.isRepeat(call, outcome) ? problem("repeated") : outcome.output;
-        conversation.add(dialogue.caller.resultMessage(call, output), say("dropped"));
+        reached ||= outcome.ok && (goal.isReachedBy?.(call) ?? false);
+        const message = dialogue.caller.resultMessage(call, output, reached);
+        if (message) conversation.add(message, say("dropped"));
         outcomes.push(outcome);
         if (outcome.stoppedBy) setback = { by: outcome.stoppedBy, reason: outcome.summary };
-        reached ||= outcome.ok && (goal.isReachedBy?.(call) ?? false);
       }
       if (reached && !setback) return "";
     } else {

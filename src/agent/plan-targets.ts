@@ -25,8 +25,15 @@ export async function resolveStep(task: Task, step: Step): Promise<Step> {
   const finding = findDefinition(await workspace.read(path), step.symbol);
   if (step.action === "delete" || step.action === "rename") return { ...step, path, symbol: (await finding).symbol };
   const definition = await unlessRefused(finding);
-  // Adding to a section or a table is an edit of it; a name that is not there leaves the place to be found.
-  if (definition) return { ...step, action: "edit", path, symbol: definition.symbol };
+  // To add to what exists is to edit it, unless the model only stumbled on a name that is taken.
+  const isMeant =
+    step.action === "edit" ||
+    !task.model.traits.small ||
+    task.request.toLowerCase().includes(definition?.name.toLowerCase() ?? "");
+  if (definition)
+    return isMeant
+      ? { ...step, action: "edit", path, symbol: definition.symbol }
+      : { ...step, path, symbol: undefined };
   return step.action === "add" ? { ...step, path } : { action: "edit", path, what: `${step.symbol}: ${step.what}` };
 }
 

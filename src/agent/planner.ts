@@ -71,7 +71,7 @@ export async function planOf(task: Task, steps: Step[]): Promise<Plan> {
   const isVague = steps.some(({ action }) => action === "open");
   const checks = await task.checker.choose(
     task,
-    isVague ? [...files, ...task.gathered.places.map(({ path }) => path)] : files,
+    isVague ? [...files, ...task.gathered.parts.flatMap(({ targets }) => [...targets.keys()])] : files,
   );
   return { steps, files, checks, network };
 }

@@ -13,15 +13,11 @@ export class ProseFilter {
   private shown = "";
   private inCall = false;
 
-  constructor(
-    private readonly onProse: (text: string) => void,
-    private readonly onCall: (text: string) => void,
-  ) {}
+  constructor(private readonly onProse: (text: string) => void) {}
 
   write(text: string): void {
     this.text += text;
     this.inCall ||= callBegins.test(this.text.slice(-text.length - 80));
-    if (this.inCall) this.onCall(text);
     if (this.inCall || !/[.!?\n]/.test(this.text.slice(-text.length - 1))) return;
     const settled = cutAt(cutAt(this.text, callMayBegin), lastSentence);
     // The mark stands for what is still to come, since a reply of nothing but filler is left whole.

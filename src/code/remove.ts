@@ -70,7 +70,7 @@ export async function removeImportsOf(name: string, file: TextFile, from?: strin
   const { text, language } = source;
   if (language !== "python" && !isEcmaScript(language)) return text;
   for (const statement of source.imports) {
-    const binding = statement.bindings.find((other) => other.name === name);
+    const binding = statement.bindings.find((other) => (other.listed ? other.name : other.local) === name);
     if (!binding || !mayComeFrom(statement.module, file.path, from)) continue;
     const declarations = [
       ...source.imports,

@@ -7,10 +7,10 @@ const shownLines = 100;
 
 export const addJobs: AddCommand = (program, host) => {
   const { terminal } = host;
-  const command = program.command("jobs").description("List, read or stop background jobs");
+  const command = program.command("jobs").description("list, read or stop background jobs");
   command
     .command("show", { isDefault: true })
-    .description("List the jobs, or show the end of one's output")
+    .description("list the jobs, or show the end of one's output")
     .argument("[id]", "such as j1")
     .action((named?: string) => {
       const all = host.assistant?.jobs.list() ?? [];
@@ -28,7 +28,7 @@ export const addJobs: AddCommand = (program, host) => {
     });
   command
     .command("stop")
-    .description("Stop a job and all that it started")
+    .description("stop a job and all that it started")
     .argument("<id>", "such as j1")
     .action(async (named: string) => {
       const { jobs, id } = find(host, named);

@@ -5,14 +5,14 @@ const actions = () => import("./permissions-actions.ts");
 export const addPermissions: AddCommand = (program, host) => {
   const permissions = program
     .command("permissions")
-    .description("List or revoke what is always allowed in this project");
+    .description("list or revoke what is always allowed in this project");
   permissions
     .command("list", { isDefault: true })
-    .description("List the grants")
+    .description("list the grants")
     .action(async () => (await actions()).list(host));
   permissions
     .command("revoke")
-    .description("Take a grant back")
+    .description("take a grant back")
     .argument("[grant...]", "its number or its text")
     .option("--all", "take back every grant")
     .action(async (words: string[], options: { all?: boolean }) =>

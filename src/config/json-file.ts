@@ -1,5 +1,4 @@
-import { mkdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { hasCode, UsageError } from "../core/errors.ts";
 
@@ -10,32 +9,17 @@ export function readJsonFile(path: string): JsonObject {
   return parseObject(readText(path), path);
 }
 
-/**
- * Sets the keys that `change` returns (undefined removes one) and leaves the rest of the text as it is.
- * Holds a lock, so that two instances do not lose each other's changes.
- */
+/** Sets the keys that `change` returns (undefined removes one) and leaves the rest of the text as it is. */
 export async function updateJsonFile(path: string, change: (current: JsonObject) => JsonObject): Promise<void> {
-  const [{ default: lockfile }, { default: writeAtomically }] = await Promise.all([
-    import("proper-lockfile"),
-    import("write-file-atomic"),
-  ]);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const release = await lockfile.lock(path, {
-    realpath: false,
-    stale: 5000,
-    retries: { retries: 200, maxTimeout: 50, minTimeout: 5 },
+  const { updateFile } = await import("./replace-file.ts");
+  await updateFile(path, () => {
+    const text = readText(path);
+    const formattingOptions = { insertSpaces: true, tabSize: 2 };
+    return Object.entries(change(parseObject(text, path))).reduce(
+      (json, [key, value]) => applyEdits(json, modify(json, [key], value, { formattingOptions })),
+      text.trim() ? text : "{}\n",
+    );
   });
-  try {
-    let text = readText(path);
-    const changes = change(parseObject(text, path));
-    text = text.trim() ? text : "{}\n";
-    for (const [key, value] of Object.entries(changes)) {
-      text = applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
-    }
-    await writeAtomically(path, text);
-  } finally {
-    await release();
-  }
 }
 
 function readText(path: string): string {

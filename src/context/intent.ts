@@ -1,11 +1,14 @@
 import { readDefaults } from "../config/defaults.ts";
 
-type Topic = "tests" | "failing_tests" | "writing_tests" | "earlier_work" | "commands";
+type Topic = "tests" | "failing_tests" | "writing_tests" | "earlier_work" | "commands" | "titles";
 export type Verb = "add" | "delete" | "rename" | "move" | "shell";
 type Hint = Exclude<Verb, "shell"> | "write";
 
 const cues = readDefaults<
-  Record<Topic | "politeness" | "asking" | "changing" | "complaining" | "containing" | "qualifying", string> & {
+  Record<
+    Topic | "politeness" | "asking" | "changing" | "complaining" | "containing" | "qualifying" | "parts",
+    string
+  > & {
     verbs: Record<Verb, string>;
     hints: Record<Hint, string>;
   }
@@ -44,3 +47,9 @@ export function isObjectOf(phrase: string, name: string): boolean {
     "i",
   ).test(phrase);
 }
+
+/** Whether an order to add asks for a whole new function, section or the like, rather than for more in an old one. */
+export const asksForNewPart = (phrase: string) =>
+  new RegExp(`\\b(?:an?|new|another) (?:(?!(?:${cues.containing}|to|the)\\b)\\S+ ){0,3}(?:${cues.parts})\\b`, "i").test(
+    phrase,
+  );

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { updateFile } from "../config/replace-file.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 
@@ -63,19 +64,6 @@ function linesOf(file: string): string[] {
   return text.trimEnd().split(/\r\n?|\n/);
 }
 
-async function update(file: string, change: (lines: string[]) => string[]): Promise<void> {
-  const [{ default: lockfile }, { default: writeAtomically }] = await Promise.all([
-    import("proper-lockfile"),
-    import("write-file-atomic"),
-  ]);
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const release = await lockfile.lock(file, {
-    realpath: false,
-    retries: { retries: 300, minTimeout: 5, maxTimeout: 50 },
-  });
-  try {
-    await writeAtomically(file, `${change(linesOf(file)).join("\n")}\n`);
-  } finally {
-    await release();
-  }
+function update(file: string, change: (lines: string[]) => string[]): Promise<void> {
+  return updateFile(file, () => `${change(linesOf(file)).join("\n")}\n`);
 }

@@ -18,16 +18,7 @@ const isPlace = /\b(?:in|to|into) \0|\0 (?:module|file)\b/;
 export function pathsNamedIn(text: string, files: readonly string[]): { existing: NamedPath[]; absent: string[] } {
   const existing = new Map<string, NamedPath>();
   const absent = new Set<string>();
-  const byName = new Map<string, string[]>();
-  for (const file of files) {
-    const name = posix.basename(file).toLowerCase();
-    for (const key of new Set([name, name.replace(/^\./, "").replace(/\.\w+$/, "")])) {
-      byName
-        .set(key, byName.get(key) ?? [])
-        .get(key)
-        ?.push(file);
-    }
-  }
+  const byName = namesakesOf(text, files);
   for (const { 0: match, 1: line, index, input } of text.replace(/\bhttps?:\S+/g, "").matchAll(pathLike)) {
     const word = match
       .replace(/(", line |:)\d+$/, "")
@@ -44,6 +35,23 @@ export function pathsNamedIn(text: string, files: readonly string[]): { existing
     else if (languageOf(word) || /^\.\w+$|\.(txt|csv)$|\/$/.test(word)) absent.add(word);
   }
   return { existing: [...existing.values()], absent: [...absent] };
+}
+
+/** The files by name and by stem, for those that the text could mean: a project may have a hundred thousand others. */
+function namesakesOf(text: string, files: readonly string[]): Map<string, string[]> {
+  const words = new Set(text.toLowerCase().match(/[\p{L}\p{N}_~-]+/gu));
+  const byName = new Map<string, string[]>();
+  for (const file of words.size > 0 ? files : []) {
+    const name = file.slice(file.lastIndexOf("/") + 1).toLowerCase();
+    const from = name.startsWith(".") ? 1 : 0;
+    const dot = name.indexOf(".", from);
+    if (!words.has(name.slice(from, dot < 0 ? undefined : dot))) continue;
+    for (const key of new Set([name, name.slice(from).replace(/\.\w+$/, "")])) {
+      byName.set(key, byName.get(key) ?? []);
+      byName.get(key)?.push(file);
+    }
+  }
+  return byName;
 }
 
 /** A pasted path may be longer than ours, and a typed one shorter. Of several files, the shallowest is meant. */

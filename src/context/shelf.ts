@@ -1,24 +1,28 @@
 import { definitionsOf } from "../code/definitions.ts";
 import { languageOf } from "../code/language.ts";
-import { isSecretPath } from "../code/secrets.ts";
+import { isSecretPath, maskSecrets } from "../code/secrets.ts";
 import type { TextFile } from "../core/change.ts";
 import { unlessRefused } from "../core/errors.ts";
 import type { Place } from "../core/event.ts";
 import type { Hit } from "../core/finder.ts";
 import { estimateTokens } from "../core/tokens.ts";
+import { rank } from "../ranking/rank.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { definitionAt, definitionExcerpt, type Excerpt, fileExcerpt, fits, lineExcerpt } from "./excerpt.ts";
+import { definitionAt, definitionExcerpt, type Excerpt, fileExcerpt, fits, lineExcerpt, linesOf } from "./excerpt.ts";
 import type { NamedPath } from "./named-paths.ts";
+import { say } from "./prompts.ts";
 
 /** Files, each with the symbols that a step may name in it. */
 export type Targets = Map<string, string[]>;
 
 const leastRoom = 40;
+const mostLeads = 10;
 const mostSymbols = 60;
 
 /** The excerpts chosen so far, within a budget and with no line shown twice. */
 export class Shelf {
   private readonly excerpts: Excerpt[] = [];
+  private readonly lists: string[] = [];
   private targets: Targets = new Map();
 
   /** The budget is shared among `clauses`, each of which ends with `takeTargets`. */
@@ -33,7 +37,7 @@ export class Shelf {
   }
 
   get blocks(): string[] {
-    return this.excerpts.map(({ text }) => text);
+    return [...this.excerpts.map(({ text }) => text), ...this.lists];
   }
 
   get text(): string {
@@ -56,7 +60,11 @@ export class Shelf {
     return targets;
   }
 
-  async show(place: Place): Promise<void> {
+  async show(...places: Place[]): Promise<void> {
+    for (const place of places) await this.showOne(place);
+  }
+
+  private async showOne(place: Place): Promise<void> {
     const file = await this.read(place.path);
     if (!file) return;
     const room = this.room();
@@ -80,15 +88,32 @@ export class Shelf {
   }
 
   /** A small file whole; a large one as the parts that fit the task, with its outline if asked or if none do. */
-  async showFile(path: string, parts: Hit[], share: number, withOutline: boolean): Promise<void> {
+  async showFile(path: string, findParts: () => Promise<Hit[]>, share: number, withOutline: boolean): Promise<void> {
     const file = await this.read(path);
     if (!file) return;
     const isShown = () => this.targets.has(path);
-    if (fits(file.text, share) && !isShown() && (withOutline || !parts[0]?.named))
-      return this.put(file, lineExcerpt(file, share));
-    for (const part of parts) await this.show(part);
+    if (fits(file.text, share) && !isShown()) return this.put(file, lineExcerpt(file, share));
+    await this.show(...(await findParts()));
     if (withOutline || !isShown())
       await this.put(file, await fileExcerpt(file, Math.min(share / 2, this.room())), true);
+  }
+
+  /** Offers hits as targets by one line each: the line that best fits the query. */
+  async list(hits: Hit[], query: string): Promise<void> {
+    const leads: string[] = [];
+    for (const hit of hits) {
+      const { path, symbol, startLine, endLine } = hit;
+      const holds = (other: Place) =>
+        other !== hit && other.path === path && startLine <= other.startLine && other.endLine <= endLine;
+      const file = symbol && ![...hits, ...this.places].some(holds) ? await this.read(path) : undefined;
+      if (!file || !symbol || leads.length === mostLeads) continue;
+      const lines = linesOf(maskSecrets(file.text)).slice(startLine - 1, endLine);
+      const line = rank(query, lines, (text) => ({ name: "", text }))[0]?.item;
+      if (line === undefined) continue;
+      leads.push(`${symbol} in ${path}: ${line.trim().slice(0, 70)}`);
+      this.targets.set(path, [...(this.targets.get(path) ?? []), symbol]);
+    }
+    if (leads.length > 0) this.lists.push(say("leads", { leads: leads.join("\n") }));
   }
 
   async read(path: string): Promise<TextFile | undefined> {

@@ -22,8 +22,8 @@ export type EventBody =
   | { type: "step-started"; index: number }
   | { type: "step-finished"; index: number; state: StepState }
   | { type: "model-started" }
-  /** A piece of a reply as it streams. Only `prose` is meant for reading; the rest shows that the model is alive. */
-  | { type: "delta"; kind: "prose" | "code" | "call" | "thinking"; text: string }
+  /** A piece of a reply as it streams. `prose` repeats, a little later, the part of `words` that is meant for reading. */
+  | { type: "delta"; kind: "words" | "code" | "call" | "thinking" | "prose"; text: string }
   | { type: "model-finished"; usage: Usage }
   | { type: "tool-started"; call: ToolCall }
   /** About to land, with no question asked. A change that asks is shown by its question instead. */

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import writeAtomically from "write-file-atomic";
+import { replaceFile } from "../config/replace-file.ts";
 
 /** Raise this when chunks, words or columns change: an index of another version is built again. */
 const version = 1;
@@ -15,5 +15,5 @@ export function readRecord<Shape>(path: string): Shape | undefined {
 }
 
 export function writeRecord(path: string, record: object): Promise<void> {
-  return writeAtomically(path, JSON.stringify({ ...record, version }));
+  return replaceFile(path, JSON.stringify({ ...record, version }));
 }

@@ -37,11 +37,11 @@ export class Activity {
   }
 
   record(event: AgentEvent): void {
-    if (event.type === "delta") {
+    if (event.type === "delta" && event.kind !== "prose") {
       this.streamedTokens += Math.max(1, estimateTokens(event.text));
       this.doing = event.kind === "thinking" ? "thinking" : "writing";
-      if (event.kind !== "call") this.preview = (this.preview + event.text).slice(-previewCharacters);
-      if (event.kind === "prose") this.preview = "";
+      if (event.kind === "words") this.preview = "";
+      else if (event.kind !== "call") this.preview = (this.preview + event.text).slice(-previewCharacters);
     } else if (event.type === "phase") this.phase = phaseNames[event.phase];
     else if (event.type === "plan") [this.proposed, this.steps] = [event.plan.steps, []];
     else if (event.type === "step-started") this.mark(event.index, "running");

@@ -14,7 +14,7 @@ import { Ledger } from "./ledger.ts";
 import { statusBar } from "./status-bar.ts";
 import type { TaskView } from "./task-view.ts";
 import { TerminalDesk } from "./terminal-desk.ts";
-import { chooseSession, welcome } from "./welcome.ts";
+import { sessionToOpen, welcome } from "./welcome.ts";
 
 export interface ReplOptions {
   host: Host;
@@ -61,7 +61,6 @@ class Repl {
     let timer: NodeJS.Timeout | undefined;
     try {
       const session = await this.interrupts.during((signal) => this.open(this.hostFor(signal)));
-      if (!session) return;
       if (this.desk.attended) timer = setTimeout(() => void this.warm(session), loadAfterMs);
       if (this.desk.attended) await this.attempt((signal) => this.offerToFinish(session, signal));
       await this.converse(session);
@@ -74,15 +73,15 @@ class Repl {
     }
   }
 
-  private async open(host: Host): Promise<Session | undefined> {
-    const session = await chooseSession(host, this.options.resume);
-    if (session && !this.settings.active_model) {
+  private async open(host: Host): Promise<Session> {
+    const session = await sessionToOpen(host, this.options.resume);
+    if (!this.settings.active_model) {
       const { ensureModel } = await import("../commands/choose-model.ts");
       this.settings = { ...this.settings, active_model: await ensureModel(host, this.settings) };
     }
     // A bad rule is refused now, while it can still be put right on the command line.
-    if (session && this.options.allow.length > 0) await this.load(session);
-    if (session && this.desk.attended) host.terminal.note(welcome(host, this.settings, session));
+    if (this.options.allow.length > 0) await this.load(session);
+    if (this.desk.attended) host.terminal.note(welcome(host, this.settings, session));
     return session;
   }
 

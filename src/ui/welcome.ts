@@ -1,29 +1,21 @@
 import { basename } from "node:path";
 import { version } from "../../package.json";
-import { momentOf } from "../commands/format.ts";
 import type { Host } from "../commands/host.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Settings } from "../core/settings.ts";
 import { openSession, type Session } from "../sessions/session.ts";
-import { listSessions } from "../sessions/store.ts";
 import { paint } from "./paint.ts";
 import { canAsk } from "./terminal.ts";
 import { clip, hang, oneLine } from "./text.ts";
 
-const offeredSessions = 50;
-
-/** The last session, unless the user asked to resume another. Undefined if they then picked none. */
-export async function chooseSession({ project, terminal }: Host, resume?: true | string): Promise<Session | undefined> {
-  const open = (which: "last" | { id: string }) => openSession(project, which, (text) => terminal.note(oneLine(text)));
+/** The last session, unless the user asked to resume another. */
+export async function sessionToOpen(host: Host, resume?: true | string): Promise<Session> {
+  const open = (which: "last" | { id: string }) =>
+    openSession(host.project, which, (text) => host.terminal.note(oneLine(text)));
   if (resume !== true) return open(resume === undefined ? "last" : { id: resume });
   if (!canAsk()) throw new UsageError("With no terminal, --resume needs an id. See: freeai session list");
-  const choices = listSessions(project, offeredSessions).map(({ id, time, task }) => ({
-    name: `${momentOf(time)}  ${task.slice(0, 200)}`,
-    value: id,
-  }));
-  if (choices.length === 0) throw new UsageError("This project has no saved session. To start one: freeai");
-  const id = await terminal.choose("Which session?", choices);
-  return id === undefined ? undefined : open({ id });
+  const { chooseSession } = await import("../commands/session-actions.ts");
+  return open({ id: await chooseSession(host) });
 }
 
 export function welcome({ project, terminal }: Host, settings: Settings, session: Session): string {

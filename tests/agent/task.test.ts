@@ -179,6 +179,15 @@ describe("checks", () => {
     expect(result.text).toContain("there before the task");
   });
 
+  test("a test of the changed definition that still fails, in a new way, is repaired", async () => {
+    const { run } = await assistantFor(makeProject(statsPackage), [
+      plan(editMean),
+      fence(wrongMean()),
+      fence(rightMean),
+    ]);
+    expect((await run("fix mean()")).verdict).toBe("checked");
+  });
+
   test("tests that passed anyway, and a run of no tests, check nothing", async () => {
     const passing = { ...statsPackage, "test/stats.test.js": 'import test from "node:test";\ntest("x", () => {});\n' };
     const first = await assistantFor(makeProject(passing), [plan(editMean), fence(rightMean)]);
@@ -208,6 +217,7 @@ describe("a question", () => {
     expect(ofType("plan")).toEqual([]);
     expect(
       ofType("delta")
+        .filter(({ kind }) => kind === "prose")
         .map(({ text }) => text)
         .join(""),
     ).toBe(result.text);

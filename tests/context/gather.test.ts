@@ -22,7 +22,7 @@ test.each([
 test.each([
   [
     "raise LIMIT to 5 and note it in the README: update Usage",
-    ["raise LIMIT to 5 and note it in the README: update Usage"],
+    ["raise LIMIT to 5", "note it in the README: update Usage"],
   ],
   ["raise LIMIT to 5 and update the README", ["raise LIMIT to 5", "update the README"]],
   ["Remove old_name and its test. The rest stays.", ["Remove old_name", "Remove its test."]],

@@ -36,5 +36,6 @@ export interface Caller {
   /** What starts a step, if anything must be said before `next`. */
   instruct(task: Task, instruction: string, step?: CodeStep): string | undefined;
   next(task: Task, turn: Turn): Promise<Move>;
-  resultMessage(call: ToolCall, output: string): Message;
+  /** After a call that is `final`, the next instruction follows, which may be answer enough. */
+  resultMessage(call: ToolCall, output: string, final: boolean): Message | undefined;
 }

@@ -43,8 +43,8 @@ function stepsSchema(task: Task): JsonSchema {
 }
 
 function planningPicks(task: Task, tools: readonly Tool[]): Shape[] {
-  const { places, parts } = task.gathered;
-  const hasEnough = isNarrowed(task) && (places.length > 0 || parts.every(({ verb }) => verb === "add"));
+  const { parts } = task.gathered;
+  const hasEnough = isNarrowed(task) && parts.every(({ verb, targets }) => targets.size > 0 || verb === "add");
   const looking = tools.filter(({ name }) => (hasEnough ? webTools : lookingTools).includes(name));
   const mayAsk = !hasEnough && !parts.some(({ sure }) => sure);
   return [

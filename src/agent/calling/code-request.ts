@@ -1,5 +1,6 @@
 import { fenceFor, firstBlock } from "../../code/fence.ts";
 import { languageOf } from "../../code/language.ts";
+import { likelyImports } from "../../code/likely-imports.ts";
 import { problem, say } from "../../context/prompts.ts";
 import type { ToolCall } from "../../core/message.ts";
 import { estimateTokens } from "../../core/tokens.ts";
@@ -49,5 +50,15 @@ export async function writeCode(task: Task, step: CodeStep, turn: Turn): Promise
   if (reply.ending === "looped") return { kind: "problem", text: problem("looped") };
   if (!block?.code.trim()) return { kind: "problem", text: problem("no_code") };
   if (!isWhole) return { kind: "problem", text: problem("cut_off") };
-  return { kind: "calls", calls: [toCall(block.code)] };
+  return { kind: "calls", calls: [await withImports(task, step.path, toCall(block.code))] };
+}
+
+/** A reply that is spliced in by definition may begin with imports, so those that the model forgot go there. */
+async function withImports({ workspace }: Task, path: string, call: ToolCall): Promise<ToolCall> {
+  const key = call.name === "write" ? "content" : "new";
+  const code = String(call.args[key]);
+  if (call.args.old !== undefined || /^(#!|"""|from __future__)/.test(code)) return call;
+  const file = call.name === "write" ? { path, text: "" } : await workspace.read(path);
+  const changed = (await workspace.changes()).map(({ path, after }) => ({ path, text: after }));
+  return { ...call, args: { ...call.args, [key]: (await likelyImports(file, code, changed)) + code } };
 }

@@ -23,7 +23,7 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string): Caller {
     prefix: [{ role: "system", content: `${prompts.system.guided}\n${rulesets}` }, ...examples],
     instruct: (task, what, step) =>
       step ? undefined : say("open_step", { what, actions: choicesFor(task, tools, false).names }),
-    resultMessage: (_call, content) => ({ role: "user", content }),
+    resultMessage: (_call, content, final) => (final ? undefined : { role: "user", content }),
 
     async next(task, turn) {
       if (turn.step) return writeCode(task, turn.step, turn);
@@ -72,7 +72,7 @@ async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Mov
 
 async function answer({ conversation, dialogue, request, level }: Task): Promise<Move> {
   conversation.tell(say("answer", { task: request }));
-  const { text } = await dialogue.ask({ kind: "prose", maxTokens: level.replyTokens });
+  const { text } = await dialogue.ask({ kind: "words", maxTokens: level.replyTokens });
   conversation.add({ role: "assistant", content: text });
   return text.trim()
     ? { kind: "words", text }

@@ -35,7 +35,7 @@ export function nativeCaller(tools: readonly Tool[], rulesets: string): Caller {
     resultMessage: (call, content) => ({ role: "tool", name: call.name, callId: call.id, content }),
 
     async next({ dialogue, conversation }, { draw }) {
-      const reply = await dialogue.ask({ kind: "prose", draw });
+      const reply = await dialogue.ask({ kind: "words", draw });
       const move = moveIn(reply);
       const calls = move.kind === "calls" ? move.calls : undefined;
       // A recovered call is kept in its proper form, which teaches the model that form. A failed reply is kept short.

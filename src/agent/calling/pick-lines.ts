@@ -1,4 +1,5 @@
 import type { Definition } from "../../code/definitions.ts";
+import { lineFinder } from "../../code/text.ts";
 import { definitionExcerpt, fits, lineExcerpt, linesOf } from "../../context/excerpt.ts";
 import { say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
@@ -28,7 +29,8 @@ const blockTokens = 140;
 export async function pickLines(task: Task, { file, definition, target, goal, draw }: LongTarget): Promise<Range> {
   const { small } = task.model.traits;
   const lines = linesOf(file.text);
-  const within = { first: (definition?.startLine ?? 1) - 1, last: (definition?.endLine ?? lines.length) - 1 };
+  const within = definition ? implementationOf(file, definition) : { first: 0, last: lines.length - 1 };
+  if (fits(textOf(lines, within), task.budget.rewrite)) return madeUnique(file.text, lines, within);
   const usable = lines
     .map((line, index) => ({ text: line.trim(), index }))
     .slice(within.first, within.last + 1)
@@ -60,6 +62,15 @@ export async function pickLines(task: Task, { file, definition, target, goal, dr
   if (first === undefined) throw new Refusal(`Name a real line of ${target}.`);
   const last = usable.find(({ text, index }) => index >= first && text === lastText)?.index ?? first;
   return madeUnique(file.text, lines, widened(lines, { first, last }, within));
+}
+
+/** Without the doc comment and overload signatures above it. */
+function implementationOf({ text }: TextFile, { name, head, body, kind, endLine }: Definition): Range {
+  const start =
+    kind === "function" && body
+      ? Math.max(head, text.lastIndexOf(`${name}(`, body.start), text.lastIndexOf(`${name}<`, body.start))
+      : head;
+  return { first: lineFinder(text)(start) - 1, last: endLine - 1 };
 }
 
 const indentOf = (line: string) => (line.trim() ? line.search(/\S/) : Infinity);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isTestFile, languageOf } from "../../code/language.ts";
 import type { Part } from "../../context/gather.ts";
-import { hintsAt, isObjectOf, speaksOf } from "../../context/intent.ts";
+import { asksForNewPart, hintsAt, isObjectOf, speaksOf } from "../../context/intent.ts";
 import type { JsonSchema } from "../../core/model.ts";
 import type { Task } from "../context.ts";
 
@@ -68,12 +68,16 @@ export function fittingSteps({ request, gathered }: Task, part: Part): Shape[] {
     if (isObject && (asksTo("move") || asksTo("rename"))) {
       exact.push(shape("move", { path, to: gathered.absent.length > 0 ? oneOf(gathered.absent) : anyPath }));
     }
-    const isCode = languageOf(file)?.kind === "code";
-    const isNew = verb === "add" && isCode && (isAboutTests || namesNewFunction(clause, part));
+    const kind = languageOf(file)?.kind;
+    const isNew =
+      verb === "add" &&
+      kind !== "data" &&
+      (isAboutTests || asksForNewPart(clause) || (kind === "code" && namesNewFunction(clause, part)));
     if (!isNew) written.push(shape("edit", { path, ...(symbols.length > 0 && { symbol: oneOf(symbols) }), what }));
-    if (asksTo("add")) written.push(shape("add", { path, symbol: anyName, what }));
+    if (isNew || (asksTo("add") && kind !== "docs")) written.push(shape("add", { path, symbol: anyName, what }));
   }
-  const write = shape("write", { path: absent.length > 0 ? oneOf(absent) : anyPath, what });
+  // Given room to say what a new file is for, a small model starts on its code, badly, and then copies that.
+  const write = shape("write", { path: absent.length > 0 ? oneOf(absent) : anyPath });
   if (verb && exact.length > 0) return exact;
   if (verb === "add" && absent.length > 0 && part.named.length === 0) return [write];
   const mayWrite = targets.length === 0 || (verb === "add" && hintsAt(clause, "write"));

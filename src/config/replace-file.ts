@@ -1,0 +1,32 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+
+/**
+ * Replaces one of freeai's own files wholly or not at all, through any link and with the same mode.
+ * write-file-atomic is no use here: on a full disk it renames a short write into place.
+ */
+export async function replaceFile(path: string, text: string): Promise<void> {
+  const real = await realpath(path).catch(() => path);
+  const { mode } = await stat(real).catch(() => ({ mode: 0o600 }));
+  const staged = `${real}.${randomUUID()}.tmp`;
+  try {
+    await writeFile(staged, text, { mode, flush: true });
+    await rename(staged, real);
+  } finally {
+    await rm(staged, { force: true });
+  }
+}
+
+/** Holds a lock from the reading in `textOf` to the writing, so that two instances do not lose each other's changes. */
+export async function updateFile(path: string, textOf: () => string): Promise<void> {
+  const { default: lockfile } = await import("proper-lockfile");
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const retries = { retries: 300, minTimeout: 5, maxTimeout: 50 };
+  const release = await lockfile.lock(path, { realpath: false, stale: 5000, retries });
+  try {
+    await replaceFile(path, textOf());
+  } finally {
+    await release();
+  }
+}
