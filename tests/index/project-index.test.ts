@@ -145,3 +145,12 @@ test("an index of nothing finds what is added later, however deeply nested", asy
   project.write("a.json", `${"[\n".repeat(15_000)}"deep"${"]\n".repeat(15_000)}`);
   expect(await paths(project, "deep")).toEqual(["a.json"]);
 });
+
+test("a tree past the limit is refused before anything is written", async () => {
+  const project = makeProject();
+  const workspace = new Workspace(project);
+  vi.spyOn(workspace, "files").mockResolvedValue(Array.from({ length: 50_001 }, (_, i) => `${i}.py`));
+  const index = new ProjectIndex(project, workspace);
+  await expect(index.fresh({ signal }, async () => {})).rejects.toThrow("the limit is 50,000 files");
+  expect(index.exists()).toBe(false);
+});
