@@ -42,7 +42,6 @@ async function edited(task: Task, text: string): Promise<Step[] | undefined> {
   try {
     const steps = await stepsFrom(task, [text]);
     task.conversation.tell(say("plan", { steps: numbered(steps) }));
-    task.wasEdited = true;
     return steps;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -4,8 +4,9 @@ import type { Step } from "../core/plan.ts";
 import { approve } from "./approval.ts";
 import { needsCode } from "./calling/caller.ts";
 import type { Finding } from "./checker.ts";
-import { type Task, TaskStop } from "./context.ts";
+import { GaveUp, type Task, TaskStop } from "./context.ts";
 import { gatherFor } from "./gathering.ts";
+import type { Retry } from "./loop.ts";
 import { numbered } from "./plan-text.ts";
 import { propose } from "./planner.ts";
 import { PlanDisproved, runOpen, runStep } from "./steps.ts";
@@ -64,17 +65,17 @@ async function runSteps(task: Task, mayReplan: boolean): Promise<{ checkpoints: 
 export async function checkAndRepair(task: Task, checkpoints: Checkpoint[]): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     const changed = (await task.workspace.changes()).map(({ path }) => path);
-    if (changed.length === 0 && !task.options.test) return;
+    if (changed.length === 0 && !task.options.test && attempt === 1) return;
     const broken = await task.checker.verify(task, changed);
     if (!broken) return;
     const failure = `\`${broken.check.command}\` still fails.`;
     if (attempt >= task.level.attempts + (task.model.traits.small ? 1 : 0)) throw new TaskStop("failed", failure);
     task.emit({ type: "phase", phase: "running" });
-    try {
-      await (redraw(task, checkpoints, broken, attempt) ?? feedBack(task, broken));
-    } catch (error) {
+    const redrawing = redraw(task, checkpoints, broken, attempt);
+    await (redrawing ?? feedBack(task, broken)).catch((error: unknown) => {
+      if (redrawing && error instanceof GaveUp) return;
       throw error instanceof TaskStop ? new TaskStop(error.status, `${failure} ${error.message}`) : error;
-    }
+    });
   }
 }
 
@@ -83,7 +84,7 @@ function feedBack(task: Task, { check, after }: Finding): Promise<unknown> {
   return runOpen(task, say("repair", { command: check.command, output }), "repairing", true);
 }
 
-/** A small model cannot mend its own code, but may do better afresh. Takes the guilty step back and draws it again. */
+/** A small model cannot find a fault by itself, so it is given the guilty step again. Undefined where there is none. */
 function redraw(task: Task, checkpoints: Checkpoint[], { after }: Finding, attempt: number): Promise<void> | undefined {
   const isBlamed = ({ step }: Checkpoint) =>
     needsCode(step) && after?.places.some(({ path }) => path.endsWith(step.path));
@@ -91,13 +92,22 @@ function redraw(task: Task, checkpoints: Checkpoint[], { after }: Finding, attem
   const first = from ? checkpoints.indexOf(from) : 0;
   const again = checkpoints.slice(first);
   if (!from || !task.model.traits.small || again.some(({ step }) => !("path" in step))) return undefined;
-  return (async () => {
-    for (const { revert } of task.landed.splice(from.landed).reverse()) await revert?.();
-    task.conversation.rewind(from.mark);
-    task.emit({ type: "notice", level: "info", text: "Took that attempt back. Trying another." });
-    for (const [offset, checkpoint] of again.entries()) {
-      Object.assign(checkpoint, { mark: task.conversation.mark(), landed: task.landed.length });
-      await runStep(task, checkpoint.step, first + offset, { note: after?.cause ?? "", draw: attempt });
-    }
-  })();
+  const retry = { note: after?.cause ?? "", draw: attempt };
+  const { step } = from;
+  // Every other try mends the last one instead: a near miss is lost by starting again.
+  if (attempt % 2 === 0 && needsCode(step))
+    return runStep(task, { ...step, action: "edit" }, first, { ...retry, draw: 0 });
+  return startAgain(task, again, first, retry);
+}
+
+async function startAgain(task: Task, checkpoints: Checkpoint[], first: number, retry: Retry): Promise<void> {
+  const [from] = checkpoints;
+  if (!from) return;
+  for (const { revert } of task.landed.splice(from.landed).reverse()) await revert?.();
+  task.conversation.rewind(from.mark);
+  task.emit({ type: "notice", level: "info", text: "Took that attempt back. Trying another." });
+  for (const [offset, checkpoint] of checkpoints.entries()) {
+    Object.assign(checkpoint, { mark: task.conversation.mark(), landed: task.landed.length });
+    await runStep(task, checkpoint.step, first + offset, retry);
+  }
 }

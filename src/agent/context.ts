@@ -56,8 +56,6 @@ export interface Task extends Parts {
   looked?: Place[];
   /** Set once approved. */
   plan?: Plan;
-  /** The steps are in the user's own words. */
-  wasEdited?: boolean;
   /** The instruction that the model is now following. */
   instruction?: string;
   /** The result of each write so far, oldest first. */
@@ -83,4 +81,11 @@ export function scopeOf(task: Task, planning = false) {
     mentioned: task.mentions.map(({ path }) => path),
     given: task.options.test ? [task.options.test] : [],
   };
+}
+
+/** The model got nowhere with what it was asked. */
+export class GaveUp extends TaskStop {
+  constructor(reason: string) {
+    super("failed", reason);
+  }
 }

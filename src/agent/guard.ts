@@ -2,7 +2,6 @@ import type { ToolCall } from "../core/message.ts";
 import type { ModelTraits } from "../core/model.ts";
 import type { Outcome } from "./execute.ts";
 
-const mostFaultsInARow = 4;
 const mostRepeats = 3;
 /** A small model that has not finished a step by then is wandering. */
 const mostTurnsWhenSmall = 10;
@@ -14,7 +13,10 @@ export class Guard {
   private faults = 0;
   private turns = 0;
 
-  constructor(private readonly traits: ModelTraits) {}
+  constructor(
+    private readonly traits: ModelTraits,
+    private readonly mostFaultsInARow = 4,
+  ) {}
 
   /** The same call with the same result. A write starts the count again, so rerunning tests after one is no repeat. */
   isRepeat(call: ToolCall, { output, revert, stoppedBy }: Outcome): boolean {
@@ -33,7 +35,7 @@ export class Guard {
   /** Called after each turn, with what went wrong in it, if anything did. */
   reasonToStop(fault: string | undefined): string | undefined {
     this.faults = fault === undefined ? 0 : this.faults + 1;
-    if (this.faults >= mostFaultsInARow)
+    if (this.faults >= this.mostFaultsInARow)
       return `The model failed ${this.faults} times in a row. Last: ${fault?.split("\n")[0]}`;
     if (this.repeats > mostRepeats) return "The model kept repeating the same calls.";
     if (this.traits.small && ++this.turns >= mostTurnsWhenSmall)

@@ -3,15 +3,20 @@ import { problem, say } from "../context/prompts.ts";
 import { Refusal } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
 import type { CodeStep, Move } from "./calling/caller.ts";
-import { type Task, TaskStop } from "./context.ts";
+import { GaveUp, type Task, TaskStop } from "./context.ts";
 import { execute, type Obstacle, type Outcome, obstacleOf, type Stage } from "./execute.ts";
 import { Guard } from "./guard.ts";
+
+/** For a second try at a step: why the first failed, and how warm to start. */
+export interface Retry {
+  note: string;
+  draw: number;
+}
 
 export interface Goal {
   stage: Stage;
   step?: CodeStep;
-  /** For a second try at a step: why the first was thrown away, and how warm to start. */
-  retry?: { note: string; draw: number };
+  retry?: Retry;
   /** Does a call in the loop's place, as planning does with `plan`. */
   intercept?(call: ToolCall): Promise<Outcome> | undefined;
   /** Whether this call, having succeeded, reaches the goal with no further word from the model. */
@@ -32,7 +37,8 @@ export async function runLoop(task: Task, goal: Goal): Promise<string> {
   const { conversation, dialogue } = task;
   const { stage, step, retry } = goal;
   const outcomes: Outcome[] = [];
-  let guard = new Guard(task.model.traits);
+  // A retry is one of several already.
+  let guard = new Guard(task.model.traits, retry && 2);
   let draw = retry?.draw ?? 0;
 
   for (;;) {
@@ -63,7 +69,7 @@ export async function runLoop(task: Task, goal: Goal): Promise<string> {
 
     const reason = guard.reasonToStop(setback?.reason);
     if (reason && move.kind !== "calls" && dialogue.fallBack()) guard = new Guard(task.model.traits);
-    else if (reason) throw new TaskStop(setback?.by === "no" ? "declined" : "failed", reason);
+    else if (reason) throw setback?.by === "no" ? new TaskStop("declined", reason) : new GaveUp(reason);
     if (setback) {
       goal.onSetback?.(setback, start);
       draw++;

@@ -34,7 +34,9 @@ export async function resolveStep(task: Task, step: Step): Promise<Step> {
     return isMeant
       ? { ...step, action: "edit", path, symbol: definition.symbol }
       : { ...step, path, symbol: undefined };
-  return step.action === "add" ? { ...step, path } : { action: "edit", path, what: `${step.symbol}: ${step.what}` };
+  return step.action === "add"
+    ? { ...step, path }
+    : { action: "edit", path, what: `${step.symbol} ${step.what}`.trim() };
 }
 
 /** Resolves a whole plan. A step on a file that an earlier step may make is left until its turn. */

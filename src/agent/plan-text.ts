@@ -55,7 +55,7 @@ export function stepFrom(fields: Record<string, unknown>): Step | undefined {
     return (typeof value === "string" && value.trim()) || undefined;
   };
   const [path, symbol, to, command] = ["path", "symbol", "to", "command"].map(text);
-  const what = text("what")?.replace(/\s+/g, " ") ?? "as the task says";
+  const what = text("what")?.replace(/\s+/g, " ") ?? "";
   const action = fields.action ?? fields.tool;
   switch (action) {
     case "edit":

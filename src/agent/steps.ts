@@ -7,11 +7,11 @@ import { type CodeStep, needsCode } from "./calling/caller.ts";
 import { namesOf } from "./calling/specs.ts";
 import { type Task, TaskStop } from "./context.ts";
 import { execute, type Outcome, ruleAgainst, type Stage } from "./execute.ts";
-import { type Goal, runLoop, type Setback } from "./loop.ts";
+import { type Retry, runLoop, type Setback } from "./loop.ts";
 import { resolveStep } from "./plan-targets.ts";
 
 /** Runs one step of the plan. The program, never the model, says whether it is done. */
-export async function runStep(task: Task, step: Step, index: number, retry?: Goal["retry"]): Promise<void> {
+export async function runStep(task: Task, step: Step, index: number, retry?: Retry): Promise<void> {
   task.emit({ type: "step-started", index });
   const instruction = say("step", { number: index + 1, step: describeStep(step) });
   try {
@@ -44,7 +44,7 @@ function stopFor({ by, reason }: Setback): never {
   throw new TaskStop(by === "rules" ? "failed" : "declined", reason);
 }
 
-async function runCode(task: Task, instruction: string, step: CodeStep, retry: Goal["retry"]): Promise<void> {
+async function runCode(task: Task, instruction: string, step: CodeStep, retry?: Retry): Promise<void> {
   const objection = ruleAgainst(task, step.path);
   if (objection) stopFor({ by: "rules", reason: objection });
   await resolveStep(task, step).catch((error: unknown) => {

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { isTestFile, languageOf } from "../code/language.ts";
+import { mentions } from "../code/text.ts";
 import type { Place } from "../core/event.ts";
 import type { Hit } from "../core/finder.ts";
 import { parseQuery } from "../index/query.ts";
 import type { Budget } from "./budget.ts";
 import type { Clause } from "./clauses.ts";
-import { orderIn, speaksOf } from "./intent.ts";
+import { asksForNewPart, orderIn, speaksOf } from "./intent.ts";
 import type { Mention } from "./mentions.ts";
 import { type NamedPath, pathsNamedIn } from "./named-paths.ts";
 import type { Shelf } from "./shelf.ts";
@@ -52,7 +53,17 @@ export async function searchFor({ text, verb }: Clause, pointers: Pointers, sear
   const namedHits = hits.filter((hit) => hit.named);
 
   if (namedHits.length === 0 && speaksOf(text, "earlier_work")) await shelf.show(...pointers.recent.slice(0, most));
-  for (const path of named) await showNamedFile(path, query, pointers, search);
+  // A small model builds a new function out of whatever it is shown, so it is shown only what the clause names.
+  const standsAlone = budget.isDistractible && verb === "add" && !wantsTests && asksForNewPart(text);
+  const isRelevant = (hit: Hit) => !standsAlone || languageOf(hit.path)?.kind !== "code" || isNamedIn(text, hit);
+  for (const path of named)
+    await showNamedFile(
+      path,
+      async () => (await search.find(query, [path])).filter(isRelevant),
+      pointers,
+      search,
+      standsAlone,
+    );
 
   const quoted = isPlaced || verb ? [] : await holdingNumbersOf(text, hits, shelf);
   const isGuess = !isTraced && !isPlaced && namedHits.length + quoted.length === 0;
@@ -98,17 +109,23 @@ async function showTraced(text: string, spots: NamedPath[], { shelf, files, find
 
 async function showNamedFile(
   path: string,
-  query: string,
-  { named, mentions }: Pointers,
+  hitsInside: () => Promise<Hit[]>,
+  pointers: Pointers,
   search: Search,
+  onlyHits: boolean,
 ): Promise<void> {
-  const own = mentions.filter((mention) => mention.path === path);
+  const { named } = pointers;
+  const own = pointers.mentions.filter((mention) => mention.path === path);
   const ranges = own.flatMap(({ startLine, endLine = 1 }) => (startLine ? [{ path, startLine, endLine }] : []));
   if (ranges.length > 0) return search.shelf.show(...ranges);
   const isMentioned = own.length > 0;
-  const parts = async () => best(await search.find(query, [path]), Math.ceil(search.most / named.length));
+  const parts = async () => best(await hitsInside(), Math.ceil(search.most / named.length));
+  if (onlyHits && !isMentioned) return search.shelf.show(...(await parts()).slice(0, 1));
   await search.shelf.showFile(path, parts, search.tokens / (named.length + (isMentioned ? 0 : 2)), isMentioned);
 }
+
+const isNamedIn = (text: string, { symbol }: Hit) =>
+  symbol !== undefined && mentions(text, symbol.replace(/^.*\./, ""));
 
 /** A new test goes beside the tests of the same file, in their style. */
 async function showNearestTest(text: string, { shelf, find }: Search): Promise<void> {

@@ -1,6 +1,7 @@
 import { readDefaults } from "../config/defaults.ts";
 
-type Topic = "tests" | "failing_tests" | "writing_tests" | "earlier_work" | "commands" | "titles";
+type Topic =
+  "tests" | "failing_tests" | "writing_tests" | "earlier_work" | "commands" | "titles" | "trimmings" | "framing";
 export type Verb = "add" | "delete" | "rename" | "move" | "shell";
 type Hint = Exclude<Verb, "shell"> | "write";
 

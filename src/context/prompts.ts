@@ -31,6 +31,7 @@ type Said =
   | "fields"
   | "add"
   | "write"
+  | "mention"
   | "this_step"
   | "failed_before"
   | "dropped";
@@ -44,6 +45,7 @@ type Problem =
   | "lost_call"
   | "cut_off"
   | "looped"
+  | "same_code"
   | "no_code"
   | "repeated"
   | "planning_only"

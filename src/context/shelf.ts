@@ -16,6 +16,7 @@ import { say } from "./prompts.ts";
 export type Targets = Map<string, string[]>;
 
 const leastRoom = 40;
+const leadLength = 70;
 const mostLeads = 10;
 const mostSymbols = 60;
 
@@ -101,7 +102,8 @@ export class Shelf {
   /** Offers hits as targets by one line each: the line that best fits the query. */
   async list(hits: Hit[], query: string): Promise<void> {
     const leads: string[] = [];
-    for (const hit of hits) {
+    const kindOf = (place?: Place) => languageOf(place?.path ?? "")?.kind;
+    for (const hit of hits.filter((hit) => kindOf(hits[0]) === "code" || kindOf(hit) !== "code")) {
       const { path, symbol, startLine, endLine } = hit;
       const holds = (other: Place) =>
         other !== hit && other.path === path && startLine <= other.startLine && other.endLine <= endLine;
@@ -110,7 +112,8 @@ export class Shelf {
       const lines = linesOf(maskSecrets(file.text)).slice(startLine - 1, endLine);
       const line = rank(query, lines, (text) => ({ name: "", text }))[0]?.item;
       if (line === undefined) continue;
-      leads.push(`${symbol} in ${path}: ${line.trim().slice(0, 70)}`);
+      const whole = lines.join(" ").replace(/\s+/g, " ").trim();
+      leads.push(`${symbol} in ${path}: ${whole.length <= leadLength ? whole : line.trim().slice(0, leadLength)}`);
       this.targets.set(path, [...(this.targets.get(path) ?? []), symbol]);
     }
     if (leads.length > 0) this.lists.push(say("leads", { leads: leads.join("\n") }));

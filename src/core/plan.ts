@@ -1,4 +1,7 @@
-/** A typed step has made its first tool pick already. An open step leaves every pick to the model. */
+/**
+ * A typed step has made its first tool pick already. An open step leaves every pick to the model.
+ * An empty `what` is all that the task asks.
+ */
 export type Step =
   | { action: "edit"; path: string; symbol?: string; what: string }
   | { action: "add"; path: string; symbol?: string; what: string }
@@ -33,11 +36,11 @@ export type StepState = "done" | "failed" | "skipped";
 export function describeStep(step: Step): string {
   switch (step.action) {
     case "edit":
-      return `Edit ${target(step)}: ${step.what}`;
+      return `Edit ${target(step)}${purpose(step)}`;
     case "add":
-      return `Add ${step.symbol ? `${step.symbol} ` : ""}to ${step.path}: ${step.what}`;
+      return `Add ${step.symbol ? `${step.symbol} ` : ""}to ${step.path}${purpose(step)}`;
     case "write":
-      return `Write ${step.path}: ${step.what}`;
+      return `Write ${step.path}${purpose(step)}`;
     case "delete":
       return `Delete ${target(step)}`;
     case "rename":
@@ -54,3 +57,5 @@ export function describeStep(step: Step): string {
 function target({ path, symbol }: { path: string; symbol?: string }): string {
   return symbol ? `${symbol} in ${path}` : path;
 }
+
+const purpose = ({ what }: { what: string }) => (what ? `: ${what}` : "");

@@ -158,6 +158,13 @@ test("a claim of success with no calls is reported as nothing changed", async ()
   expect(ofType("step-finished")).toMatchObject([{ state: "failed" }]);
 });
 
+test("looking around, or running the tests, is no way to finish a change", async () => {
+  for (const command of ["ls", "node -e 0"]) {
+    const { run } = await native(makeProject(), [call("shell", { command }), ...Array(4).fill("Created.")]);
+    expect(await run("create x.txt", open)).toMatchObject({ status: "failed", changedFiles: [] });
+  }
+});
+
 test("an early stop gets bounded nudges that list the real tools", async () => {
   const { run, told, requests } = await native(makeProject(), [
     "I will now edit it.",

@@ -94,6 +94,86 @@ describe("a guided task", () => {
   );
 });
 
+describe("a small model's draft", () => {
+  const readme = "# Tool\n\n## Install\n\nRun this:\n\n    npm i tool\n";
+  const install = plan({ action: "edit", path: "README.md", symbol: "Install" });
+
+  test("is planned with one step for each clause, of the kind that its verb asks for", async () => {
+    const { run, requests } = await assistantFor(makeProject({ ...noTests, "README.md": readme }), []);
+    await run("remove sum() and update Install in the readme");
+    const offered = requests[0].format.anyOf[0].properties.steps.prefixItems.map(({ anyOf }) =>
+      anyOf.map(({ properties: { action, path } }) => [action.const, path?.const].join(" ").trim()),
+    );
+    expect(offered).toEqual([
+      ["delete src/stats.js", "open"],
+      ["edit README.md", "open"],
+    ]);
+  });
+
+  test("of an addition loses no line, and is drawn again if it lacks what was asked", async () => {
+    const project = makeProject({ "README.md": readme });
+    const drafts = ["## Install\n\nRun:\n\n    npm i tool", "## Install\n\nRun this:\n\n    yarn add tool"];
+    const { run, told } = await assistantFor(project, [install, ...drafts.map(fence)]);
+    await run("add yarn to Install in the readme");
+    expect(told(2)).toContain("must mention: yarn");
+    expect(project.read("README.md")).toBe(`${readme}    yarn add tool\n`);
+  });
+
+  test("of a release goes on top, without the sentences that it copied", async () => {
+    const old = "## 1.0.1\n\n- Fix the first bug.\n\n## 1.0.0\n\n- Start.\n";
+    const project = makeProject({ "CHANGELOG.md": old });
+    const step = { action: "add", path: "CHANGELOG.md", symbol: "1.1.0" };
+    const { run } = await assistantFor(project, [plan(step), fence("## 1.1.0\n\n- Fix the first bug.\n- Go faster.")]);
+    await run("add a changelog entry for 1.1.0: faster");
+    expect(project.read("CHANGELOG.md")).toBe(`## 1.1.0\n\n- Go faster.\n\n${old}`);
+  });
+
+  test("that only adds a comment is drawn again", async () => {
+    const project = makeProject(noTests);
+    const { run } = await assistantFor(project, [
+      plan(editMean),
+      fence(wrongMean(2).replace("{", "{\n  // Fixed")),
+      fence(rightMean),
+    ]);
+    await run("fix mean()");
+    expect(project.read("src/stats.js")).toContain(rightMean);
+  });
+
+  test("gets the imports that it forgot", async () => {
+    const project = makeProject({
+      "ops.py": "def one():\n    return 1\n",
+      "use.py": "from ops import one\n\n\ndef a():\n    return one()\n",
+    });
+    const steps = plan(
+      { action: "add", path: "ops.py", symbol: "tau" },
+      { action: "add", path: "use.py", symbol: "b" },
+    );
+    const { run } = await assistantFor(project, [
+      steps,
+      fence("def tau():\n    return math.tau"),
+      fence("def b():\n    return tau()"),
+    ]);
+    await run("add tau() to ops.py and add b() to use.py");
+    expect([project.read("ops.py"), project.read("use.py")].map((text) => text.split("\n")[0])).toEqual([
+      "import math",
+      "from ops import one, tau",
+    ]);
+  });
+});
+
+test("removing a module's only definition removes the module and its re-exports", async () => {
+  const project = makeProject({
+    "to-text.js": "const toText = (x) => String(x)\nmodule.exports = toText\n",
+    "index.js": "const toText = require('./to-text')\nconst one = 1\nmodule.exports = { one, toText }\n",
+  });
+  const { run } = await assistantFor(project, [plan({ action: "delete", path: "to-text.js", symbol: "toText" })]);
+  await run("remove toText");
+  expect([project.has("to-text.js"), project.read("index.js")]).toEqual([
+    false,
+    "const one = 1\nmodule.exports = { one }\n",
+  ]);
+});
+
 describe("approval", () => {
   test("a no writes nothing", async () => {
     const project = makeProject(statsPackage, { git: true });

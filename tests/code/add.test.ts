@@ -8,11 +8,11 @@ const CLEAR = "def clear(self):\n  pass";
 
 it.each([
   [
-    "a function above the main block, in __all__",
+    "a function above the main block, leaving __all__ alone",
     "stats.py",
     "def mean(xs):\n    pass\ndef mode(xs):\n    pass\ndata = [1]\nprint(mode(data))",
     undefined,
-    { "if __": "def mode(xs):\n    pass\n\n\nif __", '"Cart"]': '"Cart", "mode"]' },
+    { "if __": "def mode(xs):\n    pass\n\n\nif __" },
   ],
   [
     "several in their order",

@@ -1,6 +1,7 @@
 import { type Definition, definitionsOf } from "../../code/definitions.ts";
-import { languageOf } from "../../code/language.ts";
+import { isTestFile, languageOf } from "../../code/language.ts";
 import { showDefinition } from "../../code/show.ts";
+import { mentions } from "../../code/text.ts";
 import { codeBlock, fits } from "../../context/excerpt.ts";
 import { say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
@@ -8,18 +9,15 @@ import { wordsOf } from "../../ranking/words.ts";
 import type { Task } from "../context.ts";
 import type { CodeStep } from "./caller.ts";
 import type { Commission } from "./code-request.ts";
+import type { Brief } from "./commission.ts";
+import { withoutCopies } from "./drafts.ts";
 
 type AddStep = Extract<CodeStep, { action: "add" }>;
 
 const patternTokens = 130;
 
 /** Asks for a new definition, with a short neighbour as its pattern, and begins it the way that neighbour begins. */
-export async function commissionAdd(
-  task: Task,
-  step: AddStep,
-  file: TextFile,
-  values: Record<string, string>,
-): Promise<Commission> {
+export async function commissionAdd(task: Task, step: AddStep, file: TextFile, brief: Brief): Promise<Commission> {
   const kind = languageOf(file.path)?.kind;
   const definitions = await definitionsOf(file);
   const name = kind === "code" ? step.symbol?.replace(/^.*\.|\(.*/g, "") : step.symbol;
@@ -38,16 +36,38 @@ export async function commissionAdd(
     if (!pattern && !/^_|^constructor$/.test(definition.name) && fits(text, patternTokens))
       pattern = { definition, text };
   }
-  const fields = owner ? new Set(file.text.slice(owner.start, owner.end).match(/\b(?:this|self)\.\w+(?= = )/g)) : [];
+  // A free function needs no pattern unless the request names one, and a small model would build on it.
+  const isFree =
+    kind === "code" && !owner && !isTestFile(file.path) && !mentions(task.request, pattern?.definition.name ?? "");
   const context = [
-    pattern && say("pattern", { path: file.path, code: codeBlock(file.path, pattern.text) }),
-    owner && [...fields].length > 0 && say("fields", { owner: owner.name, fields: [...fields].join(", ") }),
+    pattern && !isFree && say("pattern", { path: file.path, code: codeBlock(file.path, pattern.text) }),
+    owner && fieldsOf(owner, file.text, task.request),
   ];
   return {
-    prompt: [...context, say("add", { ...values, symbol: name ?? "part" })].filter(Boolean).join("\n"),
+    prompt: [...context, say("add", { ...brief, symbol: name ?? "part" })].filter(Boolean).join("\n"),
     head: pattern && name && task.model.traits.small ? headLike(pattern.text, pattern.definition, name) : undefined,
-    toCall: (code) => ({ name: "add", args: { path: file.path, new: code, near } }),
+    toCall: (code) => ({
+      name: "add",
+      args: {
+        path: file.path,
+        new: kind === "docs" && task.model.traits.small ? withoutCopies(code, file.text) : code,
+        near,
+      },
+    }),
   };
+}
+
+/** A class's fields, with a line that reads each one that the request names: a name alone does not tell its type. */
+function fieldsOf({ name, start, end }: Definition, text: string, request: string): string | undefined {
+  const body = text.slice(start, end);
+  const fields = [...new Set(body.match(/\b(?:this|self)\.\w+(?= = )/g))];
+  const reading = body.split("\n").filter((line) => /\b(if|return)\b/.test(line));
+  const uses = fields
+    .filter((field) => mentions(request, field.slice(5)))
+    .flatMap((field) => reading.find((line) => mentions(line, field))?.trim() ?? []);
+  return fields.length > 0
+    ? [say("fields", { owner: name, fields: fields.join(", ") }), ...uses].join("\n")
+    : undefined;
 }
 
 /** `def total(` gives `def NAME`, and `## Usage` gives `##`. */

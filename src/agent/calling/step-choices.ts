@@ -46,7 +46,8 @@ export function everyStep({ gathered }: Task): Shape[] {
 export function fittingSteps({ request, gathered }: Task, part: Part): Shape[] {
   const { text: clause, verb } = part;
   const asksTo = (action: "add" | "delete" | "rename" | "move") => (verb ? verb === action : hintsAt(clause, action));
-  const what = text(120);
+  // A small model's summary of a step is less exact than the user's words, and it goes on to follow the summary.
+  const what: Shape["fields"] = gathered.parts.length > 1 ? { what: text(120) } : {};
   const isAboutTests = speaksOf(clause, "writing_tests");
   const hasTests = [...part.targets.keys()].some(isTestFile);
   const targets = [...part.targets].filter(([path]) => !hasTests || isTestFile(path) === isAboutTests);
@@ -73,10 +74,9 @@ export function fittingSteps({ request, gathered }: Task, part: Part): Shape[] {
       verb === "add" &&
       kind !== "data" &&
       (isAboutTests || asksForNewPart(clause) || (kind === "code" && namesNewFunction(clause, part)));
-    if (!isNew) written.push(shape("edit", { path, ...(symbols.length > 0 && { symbol: oneOf(symbols) }), what }));
-    if (isNew || (asksTo("add") && kind !== "docs")) written.push(shape("add", { path, symbol: anyName, what }));
+    if (!isNew) written.push(shape("edit", { path, ...(symbols.length > 0 && { symbol: oneOf(symbols) }), ...what }));
+    if (isNew || (asksTo("add") && kind !== "docs")) written.push(shape("add", { path, symbol: anyName, ...what }));
   }
-  // Given room to say what a new file is for, a small model starts on its code, badly, and then copies that.
   const write = shape("write", { path: absent.length > 0 ? oneOf(absent) : anyPath });
   if (verb && exact.length > 0) return exact;
   if (verb === "add" && absent.length > 0 && part.named.length === 0) return [write];

@@ -16,7 +16,8 @@ export function exportLikeNeighbours(before: Source, file: Source, added: Defini
     keyword && (isCommonJs(before) || (keyword.includes("default") && /^export default/m.test(before.text)));
   if (keyword && !isMisplaced) return [];
   const edits: Edit[] = keyword ? [{ start: head, end: head + keyword.length, text: "" }] : [];
-  if (!isPublic || name.startsWith("_")) return edits;
+  // Python needs no export, and to list a name in `__all__` is to widen the public API unasked.
+  if (!isPublic || name.startsWith("_") || file.language === "python") return edits;
 
   const neighbours = membersOf(before, undefined).filter(({ kind }) => (kind === "value") === (added.kind === "value"));
   const startsWith = (word: string) => neighbours.some((other) => before.text.startsWith(word, other.head));
@@ -30,14 +31,13 @@ export function exportLikeNeighbours(before: Source, file: Source, added: Defini
   return added.kind === "value" && neighbours.length > 0 && !isListed ? edits : [...edits, ...listEdits(file, added)];
 }
 
-function listEdits({ text, exports, language }: Source, added: Definition): Edit[] {
+function listEdits({ text, exports }: Source, added: Definition): Edit[] {
   const { name } = added;
   if (exports.some(({ entries }) => entries.some(({ local }) => local === name))) return [];
   const list = exports.find(({ brackets, start }) => brackets && !text.startsWith("export type", start));
   if (list?.brackets) {
     const last = list.entries.at(-1);
-    const quote = language !== "python" ? "" : last ? text.charAt(last.start) : '"';
-    const item = last && /^[\w$]+: [\w$]+$/.test(slice(text, last)) ? `${name}: ${name}` : quote + name + quote;
+    const item = last && /^[\w$]+: [\w$]+$/.test(slice(text, last)) ? `${name}: ${name}` : name;
     return last ? appendItem(text, last, item) : [insertion(list.brackets.start + 1, item)];
   }
   const single = exports.findLast((other) => /^(module\.)?exports\./.test(slice(text, other)));

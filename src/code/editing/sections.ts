@@ -87,6 +87,9 @@ export async function addSection(file: Source, answer: string, near = ""): Promi
       slice(reply.text, section.body)
     );
   });
+  // A list of releases runs newest first.
+  const newest = isRelease(top) ? headings.find(isRelease) : undefined;
+  if (newest) return applyEdits(text, [insertion(newest.start, `${sections.join("\n\n")}\n\n`)]);
   const at = !named
     ? closingSection(headings, level)?.start
     : isTitle
@@ -94,6 +97,8 @@ export async function addSection(file: Source, answer: string, near = ""): Promi
       : endWithSubsections(language, text, named.start);
   return append(text, at ?? text.length, sections.join("\n\n"));
 }
+
+const isRelease = ({ name }: Heading) => /^\W*(v|version |release )?\d+\.\d+\.\d+/i.test(name);
 
 function closingSection(headings: Heading[], level: number): Heading | undefined {
   return headings
