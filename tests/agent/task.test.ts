@@ -22,17 +22,20 @@ describe("a guided task", () => {
     expect(JSON.stringify(requests[0].format)).toContain('"const":"open"');
   });
 
-  test("opens the fence for a model whose template continues a message", async () => {
-    const model = { ...guidedModel, show: { template: "{{ if not $last }}", parameters: 'stop "<|im_end|>"' } };
-    const project = makeProject(noTests);
-    const { run, requests } = await assistantFor(project, [plan(editMean), rightMean], { model });
-    expect(await run("fix mean()")).toMatchObject({ status: "done", verdict: "not-checked", evidence: "parses" });
-    expect(requests[1].messages.at(-1)).toMatchObject({
-      role: "assistant",
-      content: expect.stringMatching(/^```\w+\n$/),
-    });
-    expect(requests[1].options.stop).toEqual(["<|im_end|>", "\n```"]);
-  });
+  test.each([rightMean.replace("export function mean", ""), rightMean, fence(rightMean)])(
+    "opens the reply for a model whose template continues a message (%#)",
+    async (reply) => {
+      const model = { ...guidedModel, show: { template: "{{ if not $last }}", parameters: 'stop "<|im_end|>"' } };
+      const project = makeProject(noTests);
+      const { run, requests } = await assistantFor(project, [plan(editMean), reply], { model });
+      expect(await run("fix mean()")).toMatchObject({ status: "done", verdict: "not-checked", evidence: "parses" });
+      expect(requests[1].messages.at(-1)).toMatchObject({
+        role: "assistant",
+        content: "```javascript\nexport function mean",
+      });
+      expect(requests[1].options.stop).toEqual(["<|im_end|>", "\n```"]);
+    },
+  );
 
   test("renames, moves and removes with no call beyond the plan, and one question", async () => {
     const project = makeProject({

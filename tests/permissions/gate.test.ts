@@ -330,6 +330,7 @@ describe("questions", () => {
     expect(await gate.permit([write("delete", "a.ts")], approved, never)).toEqual({
       outcome: "refused",
       reason: expect.stringContaining("keep it"),
+      comment: "keep it",
     });
   });
 

@@ -40,8 +40,10 @@ export async function writeCode(task: Task, step: CodeStep, turn: Turn): Promise
 
   conversation.tell(prompt, say("dropped"));
   const reply = await dialogue.ask({ kind: "code", opening, stop, maxTokens, draw: turn.draw });
-  const reopened = !head && /^\s*```/.test(reply.text);
-  const written = reopened ? reply.text : opening + reply.text;
+  // A template that was wrongly thought to continue a message has the model start again.
+  const reopened = !(head && isDocument) && /^\s*```/.test(reply.text);
+  const repeatsHead = /\w/.test(head) && reply.text.trimStart().startsWith(head);
+  const written = (reopened ? "" : repeatsHead ? opening.slice(0, -head.length) : opening) + reply.text;
   const block = firstBlock(written, { isDocument });
   const isWhole = reply.ending === "stop" && (block?.closed || (opening !== "" && !reopened));
   const content = block?.closed ? written : `${written}\n${fence}`;
