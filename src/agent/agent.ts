@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { budgetFor } from "../context/budget.ts";
+import { type Budget, budgetFor } from "../context/budget.ts";
 import { Conversation } from "../context/conversation.ts";
 import { nothingGathered } from "../context/gather.ts";
 import { isImage, readImage } from "../context/images.ts";
@@ -94,7 +94,7 @@ export class ModelAgent implements Agent {
       landed: [],
       deeds: [],
     };
-    this.brief(await notesFor(request, project, budget, emit));
+    this.brief(await notesFor(request, project, budget, emit), budget);
     try {
       const result = await runTask(task, images.length > 0 ? images : undefined);
       const changed = await placesChanged(await workspace.changes());
@@ -111,8 +111,13 @@ export class ModelAgent implements Agent {
   }
 
   /** Tells the model whatever it has not been told. All of it goes in user messages, so the prefix stays cached. */
-  private brief(notes: string[]): void {
+  private brief(notes: string[], { carried, rules }: Budget): void {
     const { conversation } = this;
+    if (conversation.tokens > carried + (this.rulesText().length > 0 ? rules : 0)) {
+      conversation.restart(this.standing().join("\n\n"));
+      this.rulesets.last = this.rulesets.first;
+      this.parts.emit({ type: "notice", level: "info", text: "Going on from a summary of the earlier tasks." });
+    }
     const isFresh = conversation.tokens === 0;
     const rulesets = rulesetsFor(this.around.settings().assistance_level);
     const news = [...(isFresh ? this.standing() : this.rulesText()), ...notes].filter(

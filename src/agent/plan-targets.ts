@@ -1,4 +1,5 @@
 import { findDefinition } from "../code/definitions.ts";
+import { isTestFile } from "../code/language.ts";
 import { isSecretPath } from "../code/secrets.ts";
 import { unlessRefused } from "../core/errors.ts";
 import type { Step } from "../core/plan.ts";
@@ -21,8 +22,9 @@ export async function resolveStep(task: Task, step: Step): Promise<Step> {
   const path = await (takesEntry ? workspace.locateEntry(step.path) : workspace.locate(step.path));
   if (step.action === "move") return { ...step, path, to: destinationOf(path, step.to, workspace) };
   if (!step.symbol || isSecretPath(path)) return { ...step, path };
+  const symbol = step.action === "add" && task.model.traits.small ? asTestName(step.symbol, path) : step.symbol;
 
-  const finding = findDefinition(await workspace.read(path), step.symbol);
+  const finding = findDefinition(await workspace.read(path), symbol);
   if (step.action === "delete" || step.action === "rename") return { ...step, path, symbol: (await finding).symbol };
   const definition = await unlessRefused(finding);
   // To add to what exists is to edit it, unless the model only stumbled on a name that is taken.
@@ -35,8 +37,15 @@ export async function resolveStep(task: Task, step: Step): Promise<Step> {
       ? { ...step, action: "edit", path, symbol: definition.symbol }
       : { ...step, path, symbol: undefined };
   return step.action === "add"
-    ? { ...step, path }
+    ? { ...step, path, symbol }
     : { action: "edit", path, what: `${step.symbol} ${step.what}`.trim() };
+}
+
+/** A small model names a test after what it tests, and then writes that thing again. */
+function asTestName(symbol: string, path: string): string {
+  if (!isTestFile(path) || /(^|\.)test/i.test(symbol)) return symbol;
+  const name = symbol.replace(/^.*\./, "");
+  return path.endsWith(".go") ? `Test${name.charAt(0).toUpperCase()}${name.slice(1)}` : `test_${name}`;
 }
 
 /** Resolves a whole plan. A step on a file that an earlier step may make is left until its turn. */

@@ -12,6 +12,8 @@ export interface Budget {
   /** One `read`, or one tool's output. */
   read: number;
   rules: number;
+  /** Past this, a task starts from a summary of the earlier ones: writing slows as the prompt grows, cached or not. */
+  carried: number;
   skills: number;
   /** The longest piece that a guided edit rewrites whole. */
   rewrite: number;
@@ -26,6 +28,7 @@ export function budgetFor({ window, small }: ModelTraits): Budget {
     hits: small ? 3 : 6,
     isDistractible: small,
     read: share(0.2, small ? 1000 : 6000),
+    carried: share(0.4, small ? 1500 : 16_000),
     rules: share(0.1, 1500),
     skills: share(0.3, 6000),
     rewrite: share(0.12, small ? 380 : 900),

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
+import { isRunnableTest, relatedTests } from "../checks/related-tests.ts";
 import { isTestFile, languageOf } from "../code/language.ts";
 import { mentions } from "../code/text.ts";
 import type { Place } from "../core/event.ts";
 import type { Hit } from "../core/finder.ts";
 import { parseQuery } from "../index/query.ts";
+import { wordsOf } from "../ranking/words.ts";
 import type { Budget } from "./budget.ts";
 import type { Clause } from "./clauses.ts";
-import { asksForNewPart, orderIn, speaksOf } from "./intent.ts";
+import { asksForNewPart, orderIn, speaksOf, subjectOf } from "./intent.ts";
 import type { Mention } from "./mentions.ts";
 import { type NamedPath, pathsNamedIn } from "./named-paths.ts";
 import type { Shelf } from "./shelf.ts";
@@ -42,7 +44,8 @@ export async function searchFor({ text, verb }: Clause, pointers: Pointers, sear
   const { shelf, budget, most, isQuestion } = search;
   const { named } = pointers;
   const wantsTests = speaksOf(text, isQuestion ? "tests" : "writing_tests");
-  const query = [text.replace(orderIn(text) ?? "", ""), ...pointers.earlier].join(" ");
+  const subject = wordsOf(subjectOf(text) ?? "").length > 0 ? [`${subjectOf(text)}()`] : [];
+  const query = [text.replace(orderIn(text) ?? "", ""), ...subject, ...pointers.earlier].join(" ");
   const isTraced = await showTraced(text, pointers.spots, search);
   const isPlaced = named.some((path) => wantsTests || !isTestFile(path));
 
@@ -128,10 +131,14 @@ const isNamedIn = (text: string, { symbol }: Hit) =>
   symbol !== undefined && mentions(text, symbol.replace(/^.*\./, ""));
 
 /** A new test goes beside the tests of the same file, in their style. */
-async function showNearestTest(text: string, { shelf, find }: Search): Promise<void> {
-  const subjects = shelf.places.map(({ path }) => posix.parse(path).name);
-  const tests = (await find(`test ${subjects.join(" ")} ${text}`)).filter((hit) => !isSource(hit));
-  await shelf.show(...tests.slice(0, 1));
+async function showNearestTest(text: string, { shelf, find, files }: Search): Promise<void> {
+  const [subject] = shelf.places;
+  const related = subject ? relatedTests(subject.path, [...files]).slice(0, 1) : [];
+  const query = `test ${wordsOf(`${posix.parse(subject?.path ?? "").name} ${subject?.symbol ?? ""}`).join(" ")} ${text}`;
+  const [test] = (await find(query, related.length > 0 ? related : undefined)).filter((hit) =>
+    isRunnableTest(hit.path),
+  );
+  if (test) await shelf.show(test);
 }
 
 /** A request that quotes a number is mostly about the one place that holds it. */

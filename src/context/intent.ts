@@ -7,7 +7,7 @@ type Hint = Exclude<Verb, "shell"> | "write";
 
 const cues = readDefaults<
   Record<
-    Topic | "politeness" | "asking" | "changing" | "complaining" | "containing" | "qualifying" | "parts",
+    Topic | "politeness" | "asking" | "changing" | "complaining" | "containing" | "qualifying" | "parts" | "subject",
     string
   > & {
     verbs: Record<Verb, string>;
@@ -54,3 +54,5 @@ export const asksForNewPart = (phrase: string) =>
   new RegExp(`\\b(?:an?|new|another) (?:(?!(?:${cues.containing}|to|the)\\b)\\S+ ){0,3}(?:${cues.parts})\\b`, "i").test(
     phrase,
   );
+
+export const subjectOf = (phrase: string) => new RegExp(cues.subject, "i").exec(phrase)?.[0];

@@ -314,6 +314,25 @@ describe("a question", () => {
   });
 });
 
+test("a follow-up test goes beside its file's tests, under a test's name, with its import", async () => {
+  const project = makeProject({
+    "src/pkg/ops.py": "def one():\n    return 1\n",
+    "tests/test_ops.py": "def test_true():\n    assert True\n",
+  });
+  const replies = [
+    plan({ action: "add", path: "src/pkg/ops.py", symbol: "two" }),
+    fence("def two():\n    return 2"),
+    plan({ action: "add", path: "tests/test_ops.py", symbol: "two" }),
+    fence("def test_two():\n    assert two() == 2"),
+  ];
+  const { run, ofType } = await assistantFor(project, replies);
+  await run("add two() to ops.py");
+  await run("now add a test for it", { test: "PYTHONPATH=src python3 -m pytest -q" });
+  expect(ofType("gathered")[1].places).toMatchObject([{ symbol: "two" }, { symbol: "test_true" }]);
+  expect(ofType("plan")[1].plan.steps[0].symbol).toBe("test_two");
+  expect(ofType("result")[1].verdict).toBe("checked");
+});
+
 test("a follow-up is shown what the last task changed", async () => {
   const { run, told } = await assistantFor(makeProject(noTests), [plan(editMean), fence(rightMean), plan(editMean)]);
   await run("fix mean()");

@@ -62,6 +62,11 @@ test("a mention gives a small file whole, a range, a folder's tree, or an outlin
   expect(await shownFor(files, "what does step_300 in @pkg/big.py do?")).toMatch(/outline only[\s\S]*return x \+ 300/);
 });
 
+test("a plain word that stands where only a name would is taken for one", async () => {
+  const files = { "a.py": "def echo(x):\n    return x\n", "b.py": "def strip_colors(decide):\n    return decide\n" };
+  expect(await shownFor(files, "how does echo decide to strip colors?")).toMatch(/def echo.*\n.*\n```\nQuestion/);
+});
+
 test("a vague question gets an overview and follows references across files", async () => {
   const files = {
     "README.md": "# Shop\n\nSells hats.\n",

@@ -2,6 +2,7 @@ import { fenceFor, firstBlock } from "../../code/fence.ts";
 import { languageOf } from "../../code/language.ts";
 import { likelyImports } from "../../code/likely-imports.ts";
 import { problem, say } from "../../context/prompts.ts";
+import { unlessRefused } from "../../core/errors.ts";
 import type { ToolCall } from "../../core/message.ts";
 import { estimateTokens } from "../../core/tokens.ts";
 import type { Task } from "../context.ts";
@@ -56,11 +57,13 @@ export async function writeCode(task: Task, step: CodeStep, turn: Turn): Promise
 }
 
 /** A reply that is spliced in by definition may begin with imports, so those that the model forgot go there. */
-async function withImports({ workspace }: Task, path: string, call: ToolCall): Promise<ToolCall> {
+async function withImports({ workspace, gathered }: Task, path: string, call: ToolCall): Promise<ToolCall> {
   const key = call.name === "write" ? "content" : "new";
   const code = String(call.args[key]);
   if (call.args.old !== undefined || /^(#!|"""|from __future__)/.test(code)) return call;
   const file = call.name === "write" ? { path, text: "" } : await workspace.read(path);
-  const changed = (await workspace.changes()).map(({ path, after }) => ({ path, text: after }));
-  return { ...call, args: { ...call.args, [key]: (await likelyImports(file, code, changed)) + code } };
+  const paths = new Set([...(await workspace.changes()), ...gathered.places].map((each) => each.path));
+  const others = await Promise.all([...paths].slice(0, 20).map((other) => unlessRefused(workspace.read(other))));
+  const known = others.filter((other) => other !== undefined);
+  return { ...call, args: { ...call.args, [key]: (await likelyImports(file, code, known)) + code } };
 }

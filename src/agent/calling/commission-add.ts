@@ -86,7 +86,10 @@ function ownerAt(near: string | undefined, definitions: Definition[]): Definitio
 
 /** Where the addition goes: beside what was gathered from its file, unless its own name says where. */
 function nearFor({ gathered, request }: Task, step: AddStep, definitions: Definition[]): string | undefined {
-  const shown = gathered.places.find(({ path, symbol }) => path === step.path && symbol)?.symbol;
+  const place = gathered.places.find(({ path, symbol }) => path === step.path && symbol);
+  // Nothing new goes inside a function.
+  const around = definitions.find(({ symbol, kind }) => kind === "function" && place?.symbol?.startsWith(`${symbol}.`));
+  const shown = (around ?? place)?.symbol;
   const kind = languageOf(step.path)?.kind;
   if (kind === "docs") return shown;
   if (step.symbol?.includes(".")) return step.symbol;
