@@ -1,4 +1,5 @@
 import type { Mark } from "../context/conversation.ts";
+import { gitActionIn } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
 import type { Step } from "../core/plan.ts";
 import { approve } from "./approval.ts";
@@ -28,7 +29,7 @@ export async function carryOut(task: Task, steps: Step[]): Promise<void> {
     task.plan = await approve(task, remaining);
     const { checkpoints, surprise } = await runSteps(task, replans < mostReplans);
     done.push(...checkpoints.map(({ step }) => step));
-    if (!surprise) return checkAndRepair(task, checkpoints);
+    if (!surprise) return;
     await gatherFor(task, say("replan", { reason: surprise, done: numbered(done) || "none", task: task.request }));
     const proposal = await propose(task);
     if (!("steps" in proposal)) throw new TaskStop("failed", surprise);
@@ -36,12 +37,15 @@ export async function carryOut(task: Task, steps: Step[]): Promise<void> {
   }
 }
 
-/** Stops early, with the surprise, when what a step did or found calls the rest of the plan into question. */
+/** Runs and checks the plan. Stops early, with the surprise, when what a step did or found calls the rest of the plan into question. */
 async function runSteps(task: Task, mayReplan: boolean): Promise<{ checkpoints: Checkpoint[]; surprise?: string }> {
   const steps = task.plan?.steps ?? [];
   const checkpoints: Checkpoint[] = [];
+  // A commit or a push at the end waits for the checks.
+  const checkAt = steps.findLastIndex((step) => step.action !== "open" || !gitActionIn(step.what)) + 1;
   task.emit({ type: "phase", phase: "running" });
   for (const [index, step] of steps.entries()) {
+    if (index === checkAt) await checkAndRepair(task, checkpoints);
     const checkpoint = { step, mark: task.conversation.mark(), landed: task.landed.length };
     const mayScaffold = mayReplan && step.action === "shell" && steps.slice(index + 1).some(needsCode);
     const before = new Set(mayScaffold ? await task.workspace.files() : []);
@@ -59,6 +63,7 @@ async function runSteps(task: Task, mayReplan: boolean): Promise<{ checkpoints: 
       : [];
     if (made.length > 0) return { checkpoints, surprise: say("files_made", { paths: made.slice(0, 30).join(", ") }) };
   }
+  if (checkAt === steps.length) await checkAndRepair(task, checkpoints);
   return { checkpoints };
 }
 

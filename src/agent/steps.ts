@@ -29,7 +29,15 @@ export async function runStep(task: Task, step: Step, index: number, retry?: Ret
 /** Leaves every pick to the model. Resolves to its last words. */
 export function runOpen(task: Task, instruction: string, stage: Stage, mustAct: boolean): Promise<string> {
   begin(task, instruction);
-  return runLoop(task, { stage, objection: (_words, outcomes) => (mustAct ? objectionTo(task, outcomes) : undefined) });
+  const progress = () => task.landed.length + task.deeds.length;
+  const enough = progress() + (task.plan ? 1 : task.gathered.parts.length);
+  return runLoop(task, {
+    stage,
+    // Guided, a small model never says that it is done, and goes on to spoil what it did.
+    isReachedBy: () =>
+      mustAct && task.model.traits.small && task.dialogue.caller.way === "guided" && progress() >= enough,
+    objection: (_words, outcomes) => (mustAct ? objectionTo(task, outcomes) : undefined),
+  });
 }
 
 /** Words change nothing, so a model that stops without having acted is sent back, unless the user stopped it. */

@@ -41,6 +41,7 @@ const isSource = ({ path }: { path: string }) => !isTestFile(path);
 
 /** Puts the code for one clause on the shelf, surest sign first. Says whether that was more than a guess. */
 export async function searchFor({ text, verb }: Clause, pointers: Pointers, search: Search): Promise<boolean> {
+  if (verb === "git") return true;
   const { shelf, budget, most, isQuestion } = search;
   const { named } = pointers;
   const wantsTests = speaksOf(text, isQuestion ? "tests" : "writing_tests");
@@ -79,7 +80,7 @@ export async function searchFor({ text, verb }: Clause, pointers: Pointers, sear
     );
   else if (shelf.isBusy) await shelf.show(...best(hits, 1));
   else if (!budget.isDistractible || isQuestion || verb === "add") await shelf.show(...best(hits, most), ...quoted);
-  else if (isGuess) await shelf.list(hits, query);
+  else if (isGuess) await (hits.length > most ? shelf.list(hits, query) : shelf.show(...hits));
   else await shelf.show(...narrowest(namedHits, quoted, hits, verb === undefined).slice(0, most));
   if (isGuess && !budget.isDistractible) await shelf.list(hits, query);
 

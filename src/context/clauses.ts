@@ -20,7 +20,7 @@ export function clausesOf(request: string): Clause[] {
   const clauses = sentences.filter((sentence) => !/^(\s{2}|\t)/.test(sentence)).flatMap(ordersIn);
   // "Fix it" adds nothing to what went before.
   const telling = clauses
-    .filter(({ text }) => !/^\W*\w+( (it|this|that|them))?\W*$/.test(text))
+    .filter(({ text, verb }) => verb === "git" || !/^\W*\w+( (it|this|that|them))?\W*$/.test(text))
     .filter(({ text }, index) => index === 0 || !qualifies(text));
   if (telling.length > 1 && telling.length <= mostClauses) return telling;
   return [{ text: request, verb: telling.length === 1 ? telling[0]?.verb : undefined }];
@@ -36,7 +36,10 @@ function ordersIn(sentence: string): Clause[] {
     const describes = last && (joint === ": " || (last.verb === "add" && /\b(that|which|should)\b|: /.test(last.text)));
     if (last && /and|plus/.test(joint) && !orderIn(part) && isSecondObject(part, last, Boolean(describes))) {
       clauses.push({ text: `${orderIn(last.text)} ${part}`, verb: last.verb });
-    } else if (orderIn(part) && (!describes || namesFile.test(part) || speaksOf(part, "tests"))) {
+    } else if (
+      orderIn(part) &&
+      (!describes || verbOf(part) === "git" || namesFile.test(part) || speaksOf(part, "tests"))
+    ) {
       clauses.push({ text: part, verb: verbOf(part) });
     } else if (last) {
       last.text += joint + part;

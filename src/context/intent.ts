@@ -2,8 +2,8 @@ import { readDefaults } from "../config/defaults.ts";
 
 type Topic =
   "tests" | "failing_tests" | "writing_tests" | "earlier_work" | "commands" | "titles" | "trimmings" | "framing";
-export type Verb = "add" | "delete" | "rename" | "move" | "shell";
-type Hint = Exclude<Verb, "shell"> | "write";
+export type Verb = "add" | "delete" | "rename" | "move" | "git" | "shell";
+type Hint = Exclude<Verb, "git" | "shell"> | "write";
 
 const cues = readDefaults<
   Record<
@@ -56,3 +56,7 @@ export const asksForNewPart = (phrase: string) =>
   );
 
 export const subjectOf = (phrase: string) => new RegExp(cues.subject, "i").exec(phrase)?.[0];
+
+/** "commit" for "Commit the fix", also when that is given as "Step 2: Commit the fix". */
+export const gitActionIn = (phrase: string) =>
+  openingOf(phrase.replace(/^\w+ \d+: /, ""), cues.verbs.git)?.toLowerCase();

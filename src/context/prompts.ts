@@ -23,6 +23,7 @@ type Said =
   | "step"
   | "step_result"
   | "open_step"
+  | "next"
   | "repair"
   | "rewrite"
   | "rewrite_lines"

@@ -51,6 +51,23 @@ test("a long task explores, edits four files, runs the tests and repairs, on one
   expect(told(13)).toContain("existing test");
 });
 
+test("a commit at the end of a plan waits for the checks and their repairs", async () => {
+  const project = makeProject(statsPackage, { git: true });
+  const edit = (code) => call("edit", { path: "src/stats.js", symbol: "mean", new: code });
+  const steps = ["Edit mean in src/stats.js: divide by length", "Commit the fix"];
+  const commit = call("git", { action: "commit", message: "Fix mean" });
+  const { run } = await native(project, [
+    call("plan", { steps }),
+    edit(wrongMean()),
+    edit(rightMean),
+    "Fixed.",
+    commit,
+    "Done.",
+  ]);
+  expect((await run("fix mean() and commit it")).verdict).toBe("checked");
+  expect(project.git("show", "HEAD:src/stats.js")).toContain(rightMean);
+});
+
 describe("a call written as text", () => {
   const json = '{"name":"read_file","arguments":{"path":"a.txt"}}';
   test.each([

@@ -289,6 +289,12 @@ describe("checks", () => {
   });
 });
 
+test("a small model is offered no plan for a greeting", async () => {
+  const { run, requests } = await assistantFor(makeProject(noTests), ['{"action":"answer"}', "Hello."]);
+  expect(await run("hello")).toMatchObject({ status: "answered", text: "Hello." });
+  expect(JSON.stringify(requests[0].format)).not.toContain("steps");
+});
+
 describe("a question", () => {
   test("gets an answer and no plan, with false citations named", async () => {
     const { run, ofType } = await assistantFor(makeProject(noTests), [

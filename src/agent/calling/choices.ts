@@ -1,4 +1,4 @@
-import { intentOf } from "../../context/intent.ts";
+import { gitActionIn, intentOf } from "../../context/intent.ts";
 import type { JsonSchema } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Task } from "../context.ts";
@@ -17,9 +17,18 @@ export function choicesFor(
   planning: boolean,
 ): { schema: JsonSchema; names: string } {
   const shapes = planning ? planningPicks(task, tools) : workingPicks(task, tools);
-  const isQuestion = !task.plan && intentOf(task.request) === "question";
+  const intent = task.plan ? "change" : intentOf(task.request);
+  // Offered a plan for "hello", a small model makes one.
+  const isChat =
+    intent === "unsure" &&
+    isNarrowed(task) &&
+    task.gathered.absent.length === 0 &&
+    task.gathered.parts.every(({ targets }) => targets.size === 0);
+  if (isChat) return { schema: schemaOf({ action: "answer", fields: {} }), names: "answer" };
   const plans =
-    planning && !isQuestion ? [{ type: "object", properties: { steps: stepsSchema(task) }, required: ["steps"] }] : [];
+    planning && intent !== "question"
+      ? [{ type: "object", properties: { steps: stepsSchema(task) }, required: ["steps"] }]
+      : [];
   return {
     schema: { anyOf: [...plans, ...shapes.map(schemaOf)] },
     names: [...new Set(shapes.map(({ action }) => action))].filter((name) => name !== "done").join(", "),
@@ -33,7 +42,14 @@ function stepsSchema(task: Task): JsonSchema {
   const anyOf = (shapes: Shape[]) => ({ anyOf: [...shapes, openStep].map(schemaOf) });
   // Left to itself, a small model drops half of a request, or pads its plan with steps that nobody asked for.
   if (isNarrowed(task))
-    return { type: "array", prefixItems: task.gathered.parts.map((part) => anyOf(fittingSteps(task, part))) };
+    return {
+      type: "array",
+      prefixItems: task.gathered.parts.map((part) =>
+        part.verb === "git"
+          ? schemaOf({ action: "open", fields: { what: { const: part.text } } })
+          : anyOf(fittingSteps(task, part)),
+      ),
+    };
   return {
     type: "array",
     items: anyOf(everyStep(task)),
@@ -44,7 +60,8 @@ function stepsSchema(task: Task): JsonSchema {
 
 function planningPicks(task: Task, tools: readonly Tool[]): Shape[] {
   const { parts } = task.gathered;
-  const hasEnough = isNarrowed(task) && parts.every(({ verb, targets }) => targets.size > 0 || verb === "add");
+  const hasEnough =
+    isNarrowed(task) && parts.every(({ verb, targets }) => targets.size > 0 || verb === "add" || verb === "git");
   const looking = tools.filter(({ name }) => (hasEnough ? webTools : lookingTools).includes(name));
   const mayAsk = !hasEnough && !parts.some(({ sure }) => sure);
   return [
@@ -55,8 +72,16 @@ function planningPicks(task: Task, tools: readonly Tool[]): Shape[] {
 }
 
 function workingPicks(task: Task, tools: readonly Tool[]): Shape[] {
+  const wanted = task.model.traits.small ? gitActionIn(task.instruction ?? "") : undefined;
+  if (wanted)
+    return tools
+      .flatMap(toolShapes)
+      .filter(({ action }) => action === `git ${wanted}`)
+      .map(({ action }) => ({ action, fields: wanted === "commit" ? { message: text(72) } : {} }) as Shape);
   return [
-    ...everyStep(task).filter(({ action }) => action !== "shell"),
+    ...(isNarrowed(task) ? task.gathered.parts.flatMap((part) => fittingSteps(task, part)) : everyStep(task)).filter(
+      ({ action }) => action !== "shell",
+    ),
     ...tools.filter(({ name }) => !stepTools.includes(name)).flatMap(toolShapes),
     ...answering(task),
     { action: "done", fields: {} },

@@ -23,7 +23,7 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string): Caller {
     prefix: [{ role: "system", content: `${prompts.system.guided}\n${rulesets}` }, ...examples],
     instruct: (task, what, step) =>
       step ? undefined : say("open_step", { what, actions: choicesFor(task, tools, false).names }),
-    resultMessage: (_call, content, final) => (final ? undefined : { role: "user", content }),
+    resultMessage: (_call, output, final) => (final ? undefined : { role: "user", content: say("next", { output }) }),
 
     async next(task, turn) {
       if (turn.step) return writeCode(task, turn.step, turn);
