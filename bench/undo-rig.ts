@@ -22,7 +22,7 @@ export const runTask = [
   "native",
   "--model",
   model.name,
-  "Update the notes",
+  "Update notes.txt",
 ];
 
 /** A scratch folder with a fresh build in it, removed on exit. */

@@ -1,5 +1,5 @@
 // Times one edit and its undo in a large repository, against `git status` there. Start-up is what the same two
-// commands take in a repository of one file. A run first gathers code for the model, which searches the whole tree,
+// commands take in a repository of one file. A run first lists the tree to gather the file that its task names,
 // so it is timed both whole and from its first request to the model.
 // Usage: npx tsx bench/undo.ts [FILES] [ROUNDS]
 import { execFileSync, spawn } from "node:child_process";

@@ -93,6 +93,7 @@ export class ModelAgent implements Agent {
       gathered: nothingGathered,
       landed: [],
       deeds: [],
+      idleSteps: [],
     };
     this.brief(await notesFor(request, project, budget, emit), budget);
     try {

@@ -37,7 +37,7 @@ export async function carryOut(task: Task, steps: Step[]): Promise<void> {
   }
 }
 
-/** Runs and checks the plan. Stops early, with the surprise, when what a step did or found calls the rest of the plan into question. */
+/** Runs and checks the plan. Stops early, with the surprise, when a step calls the rest of it into question. */
 async function runSteps(task: Task, mayReplan: boolean): Promise<{ checkpoints: Checkpoint[]; surprise?: string }> {
   const steps = task.plan?.steps ?? [];
   const checkpoints: Checkpoint[] = [];

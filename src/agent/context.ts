@@ -62,6 +62,8 @@ export interface Task extends Parts {
   readonly landed: ToolResult[];
   /** What else it has done, a line each: commands and git actions that succeeded. */
   readonly deeds: string[];
+  /** Steps that the model called done with no change of their own. */
+  readonly idleSteps: string[];
 }
 
 /** Ends a task early. The message is the reason that the report gives. */

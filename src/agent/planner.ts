@@ -1,11 +1,11 @@
-import { intentOf } from "../context/intent.ts";
+import { intentOf, speaksOf } from "../context/intent.ts";
 import { problem, say } from "../context/prompts.ts";
 import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
 import type { Plan, Step } from "../core/plan.ts";
 import { classify } from "../shell/classify.ts";
 import { planTool } from "../tools/plan.ts";
-import { argumentsFor, toolNamed } from "./calling/arguments.ts";
+import { argumentsFor, isNameOf } from "./calling/arguments.ts";
 import type { Task } from "./context.ts";
 import type { Outcome } from "./execute.ts";
 import { runLoop } from "./loop.ts";
@@ -20,13 +20,7 @@ export async function propose(task: Task): Promise<Proposal> {
   task.emit({ type: "phase", phase: intent === "question" ? "answering" : "planning" });
   let steps: Step[] | undefined;
 
-  const isPlan = ({ name }: ToolCall) => {
-    try {
-      return toolNamed(name, [planTool]) === planTool;
-    } catch {
-      return false;
-    }
-  };
+  const isPlan = ({ name }: ToolCall) => isNameOf(planTool, name);
 
   async function takePlan(args: Record<string, unknown>): Promise<Outcome> {
     try {
@@ -73,5 +67,13 @@ export async function planOf(task: Task, steps: Step[]): Promise<Plan> {
     task,
     isVague ? [...files, ...task.gathered.parts.flatMap(({ targets }) => [...targets.keys()])] : files,
   );
-  return { steps, files, checks, network };
+  // Models like to end on the tests, which the checks run anyway, and with repairs.
+  const last = steps.at(-1);
+  const endsInTests =
+    checks.length > 0 &&
+    files.length > 0 &&
+    last?.action === "shell" &&
+    speaksOf(last.command.split(" ").slice(0, 3).join(" "), "tests") &&
+    !/^(mkdir|touch|rm|cp|mv)\b/.test(last.command);
+  return { steps: endsInTests && !network.includes(last.command) ? steps.slice(0, -1) : steps, files, checks, network };
 }

@@ -14,6 +14,7 @@ export interface Facts {
   evidence: Evidence;
   /** Summaries of the commands and git actions that ran. */
   deeds: string[];
+  idleSteps: string[];
   left: { path: string; line: number }[];
   undone: boolean;
 }
@@ -38,6 +39,7 @@ export function reportOf(facts: Facts, style: LevelLimits["report"]): string {
   const lines = [
     changes.length > 0 ? `Changed: ${listed(changed)}` : undone ? "Its changes were undone." : "Nothing changed.",
     ...facts.deeds,
+    ...facts.idleSteps.map((step) => `No change of its own: ${step}`),
     ...(ranNothing ? ["No checks ran."] : checks),
     ...(left.length > 0
       ? [`Still mentioned at ${listed(left.map(({ path, line }) => code(`${path}:${line}`)))}.`]

@@ -1,4 +1,4 @@
-import { intentOf } from "../context/intent.ts";
+import { intentOf, verbOf } from "../context/intent.ts";
 import { problem, say } from "../context/prompts.ts";
 import { Refusal } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
@@ -14,31 +14,44 @@ import { resolveStep } from "./plan-targets.ts";
 export async function runStep(task: Task, step: Step, index: number, retry?: Retry): Promise<void> {
   task.emit({ type: "step-started", index });
   const instruction = say("step", { number: index + 1, step: describeStep(step) });
+  const before = progressOf(task);
+  const mustAct = step.action !== "open" || expectsChange(task, step.what, index);
   try {
-    if (step.action === "open")
-      await runOpen(task, instruction, "working", isLast(task, index) || intentOf(step.what) === "change");
+    if (step.action === "open") await runOpen(task, instruction, "working", mustAct);
     else if (needsCode(step)) await runCode(task, instruction, step, retry);
     else await runDirect(task, instruction, step);
   } catch (error) {
     task.emit({ type: "step-finished", index, state: "failed" });
     throw error;
   }
-  task.emit({ type: "step-finished", index, state: "done" });
+  const wasIdle = mustAct && step.action !== "shell" && progressOf(task) === before;
+  if (wasIdle) task.idleSteps.push(instruction);
+  task.emit({ type: "step-finished", index, state: wasIdle ? "skipped" : "done" });
+}
+
+const progressOf = ({ landed, deeds }: Task) => landed.length + deeds.length;
+
+/** A step may only look or run something, but not the last one of a plan that has changed nothing. */
+function expectsChange({ plan, landed }: Task, what: string, index: number): boolean {
+  const isLastChance = index + 1 === plan?.steps.length && landed.length === 0;
+  return isLastChance || (intentOf(what) === "change" && verbOf(what) !== "shell");
 }
 
 /** Leaves every pick to the model. Resolves to its last words. */
 export function runOpen(task: Task, instruction: string, stage: Stage, mustAct: boolean): Promise<string> {
   begin(task, instruction);
-  const progress = () => task.landed.length + task.deeds.length;
-  const enough = progress() + (task.plan ? 1 : task.gathered.parts.length);
+  const enough = progressOf(task) + (task.plan ? 1 : task.gathered.parts.length);
+  // A capable model often runs ahead of the plan, so after earlier changes it is sent back only once.
+  let nudges = stage === "working" && task.landed.length > 0 ? 1 : Infinity;
   return runLoop(task, {
     stage,
     // Guided, a small model never says that it is done, and goes on to spoil what it did.
-    isReachedBy: () =>
-      mustAct && task.model.traits.small && task.dialogue.caller.way === "guided" && progress() >= enough,
-    objection: (_words, outcomes) => (mustAct ? objectionTo(task, outcomes) : undefined),
+    isReachedBy: () => mustAct && task.model.traits.small && isGuided(task) && progressOf(task) >= enough,
+    objection: (_words, outcomes) => (mustAct && nudges-- > 0 ? objectionTo(task, outcomes) : undefined),
   });
 }
+
+const isGuided = ({ dialogue }: Task) => dialogue.caller.way === "guided";
 
 /** Words change nothing, so a model that stops without having acted is sent back, unless the user stopped it. */
 function objectionTo(task: Task, outcomes: readonly Outcome[]): string | undefined {
@@ -60,7 +73,7 @@ async function runCode(task: Task, instruction: string, step: CodeStep, retry?: 
   });
   begin(task, instruction, step);
   const landed = task.landed.length;
-  const isGuided = () => task.dialogue.caller.way === "guided";
+  const ranAhead = (await task.workspace.changes()).some(({ path }) => path === step.path);
   // With its own tools a model may take several edits over a step, unless it has just rewritten the step's whole target.
   const finishes = ({ name, args }: ToolCall) =>
     args.path === step.path &&
@@ -71,14 +84,16 @@ async function runCode(task: Task, instruction: string, step: CodeStep, retry?: 
     stage: "working",
     step,
     retry,
-    isReachedBy: (call) => task.landed.length > landed && (isGuided() || finishes(call)),
+    isReachedBy: (call) => task.landed.length > landed && (isGuided(task) || finishes(call)),
     objection: (_words, outcomes) =>
-      objectionTo(
-        task,
-        outcomes.filter(({ acted, revert }) => revert || !acted),
-      ),
+      ranAhead
+        ? undefined
+        : objectionTo(
+            task,
+            outcomes.filter(({ acted, revert }) => revert || !acted),
+          ),
     onSetback(setback, start) {
-      if (!isGuided()) return;
+      if (!isGuided(task)) return;
       // Guided, the model can only write the same step again.
       if (setback.by === "no" || setback.by === "rules") stopFor(setback);
       // Told of its mistake, a small model repeats it. Drawn again from the cached prompt, it may not.
@@ -94,6 +109,7 @@ async function runDirect(
   { action: name, ...args }: Exclude<Step, CodeStep>,
 ): Promise<void> {
   task.instruction = instruction;
+  if (task.plan?.files.length) await task.checker.takeBaseline(task, task.plan.files);
   const outcome = await execute(task, { name, args }, "working");
   task.conversation.tell(say("step_result", { step: instruction, output: outcome.output }), instruction);
   if (outcome.ok) return;
@@ -115,5 +131,3 @@ function begin(task: Task, instruction: string, step?: CodeStep): void {
   const opening = task.dialogue.caller.instruct(task, instruction, step);
   if (opening) task.conversation.tell(opening);
 }
-
-const isLast = (task: Task, index: number) => index + 1 === task.plan?.steps.length && task.landed.length === 0;

@@ -1,7 +1,7 @@
 import { intentOf, speaksOf } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
 import { dropFiller } from "../context/rulesets.ts";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { messageOf, UsageError, unlessRefused } from "../core/errors.ts";
 import type { Status, TaskResult } from "../core/result.ts";
 import { carryOut, checkAndRepair } from "./carry-out.ts";
 import { sourcesOf } from "./citations.ts";
@@ -64,7 +64,7 @@ async function answered(task: Task, words: string): Promise<Ending> {
 }
 
 async function conclude(task: Task, ending: Ending): Promise<TaskResult> {
-  const { workspace, checker, deeds } = task;
+  const { workspace, checker, deeds, idleSteps } = task;
   let changes = await workspace.changes();
   // Running the tests is no way to fix a bug, but it is a way to run the tests.
   const wantedCommands =
@@ -80,8 +80,8 @@ async function conclude(task: Task, ending: Ending): Promise<TaskResult> {
   }
 
   const evidence = status === "done" ? await evidenceFor(changes, checker.findings) : "nothing";
-  const left = undone ? [] : task.landed.flatMap((result) => result.left ?? []);
-  const facts = { status, reason: text, changes, findings: checker.findings, evidence, deeds, left, undone };
+  const left = undone ? [] : await stillLeft(task);
+  const facts = { status, reason: text, changes, findings: checker.findings, evidence, deeds, idleSteps, left, undone };
   return {
     status,
     verdict: status === "failed" ? "failed" : evidence === "test-of-change-passes" ? "checked" : "not-checked",
@@ -90,4 +90,15 @@ async function conclude(task: Task, ending: Ending): Promise<TaskResult> {
     text: status === "answered" || status === "planned" ? (text ?? "") : reportOf(facts, task.level.report),
     usage: task.dialogue.usage,
   };
+}
+
+/** The mentions of an old name that no later step has dealt with, on the lines where they now stand. */
+async function stillLeft({ landed, workspace }: Task): Promise<{ path: string; line: number }[]> {
+  const places = landed
+    .flatMap(({ left = [] }) => left)
+    .map(async ({ path, line, text }) => {
+      const lines = (await unlessRefused(workspace.read(path)))?.text.split("\n") ?? [];
+      return { path, line: lines[line - 1] === text ? line : lines.indexOf(text) + 1 };
+    });
+  return (await Promise.all(places)).filter(({ line }) => line > 0);
 }

@@ -13,6 +13,7 @@ type Said =
   | "leads"
   | "empty_project"
   | "answer"
+  | "chat"
   | "revise"
   | "replan"
   | "files_made"

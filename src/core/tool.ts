@@ -13,7 +13,7 @@ export interface ToolResult {
   /** The output is the code at these places. It fits its budget already and must arrive unaltered. */
   places?: Place[];
   /** Where an old name or path is still mentioned after a rename, move or removal. */
-  left?: { path: string; line: number }[];
+  left?: { path: string; line: number; text: string }[];
   /** Takes back the files that it wrote. */
   revert?(): Promise<void>;
 }

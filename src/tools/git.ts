@@ -24,6 +24,7 @@ export function gitTool(project: Project, workspace: Workspace, shell: Shell) {
       effects,
       async run(signal) {
         const result = await repository.change(args, summary, signal);
+        workspace.forgetListing();
         if (result.ok) workspace.noteIrreversible(`What git did: ${summary}.`);
         return result;
       },

@@ -2,9 +2,11 @@ import { refuseElision } from "../code/elision.ts";
 import { isSecretPath } from "../code/secrets.ts";
 import { syntaxErrors } from "../code/syntax-errors.ts";
 import type { FileChange, TextFile } from "../core/change.ts";
-import { Refusal } from "../core/errors.ts";
-import type { Action, ToolResult } from "../core/tool.ts";
+import { Refusal, unlessRefused } from "../core/errors.ts";
+import type { Action } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+
+const mostMentions = 30;
 
 /** The file that a tool is about to change, as the model last saw it. */
 export async function openForEdit(workspace: Workspace, path: string): Promise<TextFile> {
@@ -58,15 +60,26 @@ export function writeAction(
   workspace: Workspace,
   changes: FileChange[],
   summary: string,
-  left: ToolResult["left"] = [],
+  mentions: { path: string; line: number }[] = [],
 ): Action {
-  const listed = left.slice(0, 10).map(({ path, line }) => `${path}:${line}`);
-  const output = left.length > 0 ? `${summary}. Still mentioned at ${listed.join(", ")}.` : `${summary}.`;
+  const shown = mentions.slice(0, mostMentions);
+  const listed = shown.map(({ path, line }) => `${path}:${line}`).join(", ");
   return {
     effects: changes.map((change) => ({ kind: "write", change })),
     async run() {
       const { revert } = await workspace.apply(changes);
-      return { ok: true, output, summary, left, revert };
+      const lineAt = async (path: string, line: number) =>
+        (await unlessRefused(workspace.read(path)))?.text.split("\n")[line - 1];
+      const left = await Promise.all(
+        shown.map(async ({ path, line }) => ({ path, line, text: (await lineAt(path, line)) ?? "" })),
+      );
+      return {
+        ok: true,
+        output: listed ? `${summary}. Still mentioned at ${listed}.` : `${summary}.`,
+        summary,
+        left,
+        revert,
+      };
     },
   };
 }

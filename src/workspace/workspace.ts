@@ -42,6 +42,11 @@ export class Workspace {
     return paths;
   }
 
+  /** For a change to the tree that is not the task's to take back, such as a switch of branch. */
+  forgetListing(): void {
+    this.listing = undefined;
+  }
+
   resolve(path: string): string {
     return resolvePath(this.root, path);
   }

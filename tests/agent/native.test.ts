@@ -68,6 +68,24 @@ test("a commit at the end of a plan waits for the checks and their repairs", asy
   expect(project.git("show", "HEAD:src/stats.js")).toContain(rightMean);
 });
 
+test("a model that runs ahead of its plan is not failed for it, and the report says which step did nothing", async () => {
+  const steps = ["Edit mean in src/stats.js: divide by length", "Write x.txt: note", "Update the docs", "Run npm test"];
+  const both = {
+    calls: [...write.calls, ...call("edit", { path: "src/stats.js", symbol: "mean", new: rightMean }).calls],
+  };
+  const { run, ofType } = await native(makeProject(statsPackage), [
+    call("plan", { steps }),
+    both,
+    "Done already.",
+    "Done.",
+    "Done.",
+  ]);
+  const result = await run("fix mean() and note it");
+  expect(result).toMatchObject({ status: "done", verdict: "checked" });
+  expect(result.text).toContain("No change of its own: Step 3: Update the docs");
+  expect(ofType("step-finished").map(({ state }) => state)).toEqual(["done", "skipped", "skipped"]);
+});
+
 describe("a call written as text", () => {
   const json = '{"name":"read_file","arguments":{"path":"a.txt"}}';
   test.each([

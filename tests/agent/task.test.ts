@@ -164,6 +164,15 @@ describe("a small model's draft", () => {
   });
 });
 
+test("the report lists only the mentions of a removed name that are still there", async () => {
+  const project = makeProject({
+    "a.py": "def old():\n    pass\n\n\ndef user():\n    old()\n\n\ndef other():\n    return old()\n",
+  });
+  const remove = (symbol) => ({ action: "delete", path: "a.py", symbol });
+  const { run } = await assistantFor(project, [plan(remove("old"), remove("user"))]);
+  expect((await run("remove old() and user()")).text).toContain("Still mentioned at `a.py:2`.");
+});
+
 test("removing a module's only definition removes the module and its re-exports", async () => {
   const project = makeProject({
     "to-text.js": "const toText = (x) => String(x)\nmodule.exports = toText\n",

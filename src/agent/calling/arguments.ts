@@ -8,9 +8,14 @@ import { exampleFor, namesOf, parametersOf } from "./specs.ts";
 
 const nearMisses = readDefaults<Record<"tool_names" | "argument_names", Record<string, string[]>>>("calls");
 
+export function isNameOf(tool: Tool, name: string): boolean {
+  return [tool.name, ...(nearMisses.tool_names[tool.name] ?? [])].includes(
+    name.toLowerCase().replace(/^functions?\./, ""),
+  );
+}
+
 export function toolNamed(name: string, tools: readonly Tool[]): Tool {
-  const wanted = name.toLowerCase().replace(/^functions?\./, "");
-  const tool = tools.find((tool) => tool.name === wanted || nearMisses.tool_names[tool.name]?.includes(wanted));
+  const tool = tools.find((tool) => isNameOf(tool, name));
   if (!tool) throw new Refusal(problem("no_such_tool", { name, tools: namesOf(tools) }));
   return tool;
 }

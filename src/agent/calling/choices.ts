@@ -1,3 +1,4 @@
+import type { Part } from "../../context/gather.ts";
 import { gitActionIn, intentOf } from "../../context/intent.ts";
 import type { JsonSchema } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
@@ -16,17 +17,10 @@ export function choicesFor(
   tools: readonly Tool[],
   planning: boolean,
 ): { schema: JsonSchema; names: string } {
-  const shapes = planning ? planningPicks(task, tools) : workingPicks(task, tools);
-  const intent = task.plan ? "change" : intentOf(task.request);
-  // Offered a plan for "hello", a small model makes one.
-  const isChat =
-    intent === "unsure" &&
-    isNarrowed(task) &&
-    task.gathered.absent.length === 0 &&
-    task.gathered.parts.every(({ targets }) => targets.size === 0);
-  if (isChat) return { schema: schemaOf({ action: "answer", fields: {} }), names: "answer" };
+  const shapes = isChat(task) ? answering(task) : planning ? planningPicks(task, tools) : workingPicks(task, tools);
+  const isQuestion = !task.plan && intentOf(task.request) === "question";
   const plans =
-    planning && intent !== "question"
+    planning && !isQuestion && !isChat(task)
       ? [{ type: "object", properties: { steps: stepsSchema(task) }, required: ["steps"] }]
       : [];
   return {
@@ -38,24 +32,23 @@ export function choicesFor(
 /** A small model is held to what was gathered, until it has looked further or its first plan has been put aside. */
 const isNarrowed = ({ model, looked, plan }: Task) => model.traits.small && !looked && !plan;
 
+/** Offered a plan for "hello", a small model makes one. */
+function isChat(task: Task): boolean {
+  const { absent, parts } = task.gathered;
+  const hasNoTarget = absent.length === 0 && parts.every(({ targets }) => targets.size === 0);
+  return isNarrowed(task) && hasNoTarget && intentOf(task.request) === "unsure";
+}
+
 function stepsSchema(task: Task): JsonSchema {
   const anyOf = (shapes: Shape[]) => ({ anyOf: [...shapes, openStep].map(schemaOf) });
+  const stepFor = (part: Part) =>
+    part.verb === "git"
+      ? schemaOf({ action: "open", fields: { what: { const: part.text } } })
+      : anyOf(fittingSteps(task, part));
   // Left to itself, a small model drops half of a request, or pads its plan with steps that nobody asked for.
-  if (isNarrowed(task))
-    return {
-      type: "array",
-      prefixItems: task.gathered.parts.map((part) =>
-        part.verb === "git"
-          ? schemaOf({ action: "open", fields: { what: { const: part.text } } })
-          : anyOf(fittingSteps(task, part)),
-      ),
-    };
-  return {
-    type: "array",
-    items: anyOf(everyStep(task)),
-    minItems: 1,
-    maxItems: task.model.traits.small ? mostSteps.small : mostSteps.other,
-  };
+  if (isNarrowed(task)) return { type: "array", prefixItems: task.gathered.parts.map(stepFor) };
+  const maxItems = task.model.traits.small ? mostSteps.small : mostSteps.other;
+  return { type: "array", items: anyOf(everyStep(task)), minItems: 1, maxItems };
 }
 
 function planningPicks(task: Task, tools: readonly Tool[]): Shape[] {
@@ -72,16 +65,11 @@ function planningPicks(task: Task, tools: readonly Tool[]): Shape[] {
 }
 
 function workingPicks(task: Task, tools: readonly Tool[]): Shape[] {
-  const wanted = task.model.traits.small ? gitActionIn(task.instruction ?? "") : undefined;
-  if (wanted)
-    return tools
-      .flatMap(toolShapes)
-      .filter(({ action }) => action === `git ${wanted}`)
-      .map(({ action }) => ({ action, fields: wanted === "commit" ? { message: text(72) } : {} }) as Shape);
+  const git = task.model.traits.small ? gitActionIn(task.instruction ?? "") : undefined;
+  if (git) return [{ action: `git ${git}`, fields: git === "commit" ? { message: text(72) } : {} }];
+  const steps = isNarrowed(task) ? task.gathered.parts.flatMap((part) => fittingSteps(task, part)) : everyStep(task);
   return [
-    ...(isNarrowed(task) ? task.gathered.parts.flatMap((part) => fittingSteps(task, part)) : everyStep(task)).filter(
-      ({ action }) => action !== "shell",
-    ),
+    ...steps.filter(({ action }) => action !== "shell"),
     ...tools.filter(({ name }) => !stepTools.includes(name)).flatMap(toolShapes),
     ...answering(task),
     { action: "done", fields: {} },

@@ -70,8 +70,8 @@ async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Mov
   return callOf(name, own ? { ...args, action: own } : args);
 }
 
-async function answer({ conversation, dialogue, request, level }: Task): Promise<Move> {
-  conversation.tell(say("answer", { task: request }));
+async function answer({ conversation, dialogue, request, level, gathered, looked }: Task): Promise<Move> {
+  conversation.tell(say(gathered.places.length > 0 || looked ? "answer" : "chat", { task: request }));
   const { text } = await dialogue.ask({ kind: "words", maxTokens: level.replyTokens });
   conversation.add({ role: "assistant", content: text });
   return text.trim()
