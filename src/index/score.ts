@@ -90,7 +90,7 @@ export function hitsOf(scored: Scored[], limit: number): Hit[] {
   const hits = scored.map(({ chunk: { path, symbol, startLine, endLine }, score, named }) => {
     const earlier = seen.get(path) ?? 0;
     seen.set(path, earlier + 1);
-    const heldBack = named ? 1 : 0.92 ** Math.min(earlier, 5);
+    const heldBack = named ? 1 : 0.85 ** Math.min(earlier, 5);
     return { path, ...(symbol ? { symbol } : {}), startLine, endLine, score: score * heldBack, named };
   });
   return bestFirst(hits).slice(0, limit);
