@@ -9,6 +9,7 @@ import { wordsOf } from "../ranking/words.ts";
 import type { Budget } from "./budget.ts";
 import type { Clause } from "./clauses.ts";
 import { asksForNewPart, orderIn, speaksOf, subjectOf } from "./intent.ts";
+import { showLandmarks } from "./landmarks.ts";
 import type { Mention } from "./mentions.ts";
 import { type NamedPath, pathsNamedIn } from "./named-paths.ts";
 import type { Shelf } from "./shelf.ts";
@@ -48,6 +49,7 @@ export async function searchFor({ text, verb }: Clause, pointers: Pointers, sear
   const subject = wordsOf(subjectOf(text) ?? "").length > 0 ? [`${subjectOf(text)}()`] : [];
   const query = [text.replace(orderIn(text) ?? "", ""), ...subject, ...pointers.earlier].join(" ");
   const isTraced = await showTraced(text, pointers.spots, search);
+  if (!isTraced && !isQuestion && (await showLandmarks({ text, verb }, pointers, search))) return true;
   const isPlaced = named.some((path) => wantsTests || !isTestFile(path));
 
   // Searching the whole project is the slow part, and a named file leaves only other names to look for.

@@ -20,7 +20,11 @@ export function clausesOf(request: string): Clause[] {
   const clauses = sentences.filter((sentence) => !/^(\s{2}|\t)/.test(sentence)).flatMap(ordersIn);
   // "Fix it" adds nothing to what went before.
   const telling = clauses
-    .filter(({ text, verb }) => verb === "git" || !/^\W*\w+( (it|this|that|them))?\W*$/.test(text))
+    .filter(
+      ({ text, verb }) =>
+        verb === "git" ||
+        !/^\W*\w+( (it|this|that|them|(the |all |its )?(imports|references|callers|uses|usages)\b.*))?\W*$/.test(text),
+    )
     .filter(({ text }, index) => index === 0 || !qualifies(text));
   if (telling.length > 1 && telling.length <= mostClauses) return telling;
   return [{ text: request, verb: telling.length === 1 ? telling[0]?.verb : undefined }];

@@ -3,8 +3,9 @@ import { gitActionIn, intentOf } from "../../context/intent.ts";
 import type { JsonSchema } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Task } from "../context.ts";
+import { type Shape, text } from "./shapes.ts";
 import { parametersOf } from "./specs.ts";
-import { everyStep, fittingSteps, openStep, type Shape, text } from "./step-choices.ts";
+import { everyStep, fittingSteps, openStep } from "./step-choices.ts";
 
 const stepTools = ["edit", "add", "write", "delete", "rename", "move", "plan"];
 const webTools = ["web_search", "fetch_page"];
