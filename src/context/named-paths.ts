@@ -8,8 +8,7 @@ export interface NamedPath {
 
 const pathLike = /[\p{L}\p{N}_./\\~-]+(?:(?:", line |:)(\d+))?/gu;
 /** Files that people name with no extension, in any letter case. */
-const bareNames =
-  /^(readme|changelog|changes|contributing|makefile|dockerfile|gitignore|pyproject|tsconfig)$/i;
+const bareNames = /^(readme|changelog|changes|contributing|makefile|dockerfile|gitignore|pyproject|tsconfig)$/i;
 
 /** A plain word is a module only where a sentence makes it one: "add it to utils", "the cache module". */
 const isPlace = /\b(?:in|to|into) \0|\0 (?:module|file)\b/;

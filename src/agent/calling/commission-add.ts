@@ -20,7 +20,7 @@ const patternTokens = 130;
 export async function commissionAdd(task: Task, step: AddStep, file: TextFile, brief: Brief): Promise<Commission> {
   const kind = languageOf(file.path)?.kind;
   const definitions = await definitionsOf(file);
-  const name = kind === "code" ? step.symbol?.replace(/^.*\.|\(.*/g, "") : step.symbol;
+  const name = kind === "code" ? /[\w$]+(?![\w$.])/.exec(step.symbol ?? "")?.[0] : kind ? step.symbol : "line";
   const near = nearFor(task, step, definitions);
   const owner = kind === "code" ? ownerAt(near, definitions) : undefined;
   const anchor = definitions.find(({ symbol }) => symbol === near);

@@ -82,7 +82,9 @@ function headOf({ name, kind }: Definition, old: string, request: string): strin
   const at = old.indexOf(name);
   if (at < 0 || old.slice(0, at).includes("\n") || speaksOf(request, "trimmings")) return undefined;
   const mayBeRenamed = hintsAt(request, "rename") || (kind === "section" && speaksOf(request, "titles"));
-  return old.slice(0, mayBeRenamed ? at : at + name.length).trimEnd();
+  // Cut before its bracket, a name is often continued with a stray space.
+  const end = at + name.length + Number(old[at + name.length] === "(");
+  return old.slice(0, mayBeRenamed ? at : end).trimEnd();
 }
 
 /** How a small model's draft of an edit is mended or turned down, and what a second draw is reminded of. */
@@ -98,10 +100,15 @@ function scrutinyOf({ model, gathered, request }: Task, file: TextFile, draw: nu
     if (isChoosy && kind === "code" && !speaksOf(request, "trimmings") && changesOnlyComments(old, draft)) {
       throw new Refusal(problem("same_code"));
     }
+    if (kind === "docs" && old.replace(/\s/g, "") === draft.replace(/\s/g, "") && !speaksOf(request, "trimmings")) {
+      throw new Refusal(problem("same_code"));
+    }
     if (isChoosy && words.length > 0 && !words.some((word) => draft.toLowerCase().includes(word.toLowerCase()))) {
       throw new Refusal(say("mention", { words: words.join(", ") }));
     }
-    return kind === "docs" && clause?.verb === "add" ? onlyAdditions(old, draft) : draft;
+    return kind === "docs" && clause && (clause.verb ? clause.verb === "add" : hintsAt(clause.text, "add"))
+      ? onlyAdditions(old, draft)
+      : draft;
   }
   const reminder = words.length > 0 ? say("mention", { words: words.join(", ") }) : problem("same_code");
   return { vet, reminder: draw > 0 ? `\n${reminder}` : "" };
