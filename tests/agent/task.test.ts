@@ -22,7 +22,7 @@ describe("a guided task", () => {
     expect(JSON.stringify(requests[0].format)).toContain('"const":"open"');
   });
 
-  test.each([rightMean.replace("export function mean", ""), rightMean, fence(rightMean)])(
+  test.each([rightMean.replace("export function mean(", ""), rightMean, fence(rightMean)])(
     "opens the reply for a model whose template continues a message (%#)",
     async (reply) => {
       const model = { ...guidedModel, show: { template: "{{ if not $last }}", parameters: 'stop "<|im_end|>"' } };
@@ -31,7 +31,7 @@ describe("a guided task", () => {
       expect(await run("fix mean()")).toMatchObject({ status: "done", verdict: "not-checked", evidence: "parses" });
       expect(requests[1].messages.at(-1)).toMatchObject({
         role: "assistant",
-        content: "```javascript\nexport function mean",
+        content: "```javascript\nexport function mean(",
       });
       expect(requests[1].options.stop).toEqual(["<|im_end|>", "\n```"]);
     },
@@ -353,4 +353,28 @@ test("a follow-up is shown what the last task changed", async () => {
   await run("fix mean()");
   await run("now make it faster", { plan: "only" });
   expect(told(2)).toContain("xs.length");
+});
+
+test.each([
+  ["to_text is a bad name, should be as_text", { action: "rename", symbol: ["to_text"], to: ["as_text"] }],
+  ["s/to_text/as_text/", { action: "rename", to: ["as_text"] }],
+  ["we don't need to_text anymore", { action: "delete", symbol: ["to_text"] }],
+  ["fmt.py -> text.py, fix the imports", { action: "move", to: ["src/pkg/util/text.py"] }],
+  ["move fmt.py into core/", { action: "move", to: ["src/pkg/core/"] }],
+  ["remove the check from to_text", { action: "edit", symbol: ["to_text"] }],
+  ["set the crate version to 2.0.0", { action: "edit", path: "Cargo.toml" }],
+])("a small model is offered the one step that fits: %s", async (request, step) => {
+  const project = makeProject({
+    "src/pkg/util/fmt.py": "def to_text(x):\n    return str(x)\n",
+    "src/pkg/core/a.py": "A = 1\n",
+    "Cargo.toml": '[package]\nversion = "1.0.0"\n',
+  });
+  const { run, requests } = await assistantFor(project, []);
+  await run(request);
+  const offered = requests[0].format.anyOf[0].properties.steps.prefixItems.flatMap(({ anyOf }) =>
+    anyOf.map(({ properties }) =>
+      Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, field.const ?? field.enum])),
+    ),
+  );
+  expect(offered).toMatchObject([step, { action: "open" }]);
 });
