@@ -1,6 +1,6 @@
 import { posix, relative } from "node:path";
 import { findChecks } from "../checks/find-checks.ts";
-import { type Outcome, readOutcome } from "../checks/outcome.ts";
+import { type Outcome, readOutcome, steady } from "../checks/outcome.ts";
 import { isTestFile } from "../code/language.ts";
 import { speaksOf } from "../context/intent.ts";
 import { pathsNamedIn } from "../context/named-paths.ts";
@@ -41,12 +41,11 @@ export function isBroken({ check, before, after, concernsChange }: Finding): boo
 
 /** An old failure is still the task's when it is a test of a changed definition, and now fails in another way. */
 function concerns(symbols: string[], before: Run | undefined, after: Run): boolean {
-  const steady = ({ cause }: Run) => cause.replace(/0x[\da-f]+|[\d.]+ ?m?s\b|(?<=:|line )\d+/g, "");
   const isOf = (failure: string, symbol: string) =>
     wordsOf(symbol.replace(/^.*\./, "")).every((word) => wordsOf(failure).includes(word));
   return (
     before !== undefined &&
-    steady(before) !== steady(after) &&
+    steady(before.cause) !== steady(after.cause) &&
     symbols.some((symbol) => after.failures.some((failure) => isOf(failure, symbol)))
   );
 }

@@ -43,7 +43,7 @@ export function readOutcome(output: string, code: number | null): Outcome {
   const error = errorLineIn(lines) ?? ending;
   const cause = causeIn(lines) || ending;
   // A plain script names no test, so its failure is known by what it said, less what differs from run to run.
-  const failures = named.length > 0 ? named : [cause.replace(/0x[\da-f]+|[\d.]+ ?m?s\b|(?<=:|line )\d+/g, "#")];
+  const failures = named.length > 0 ? named : [steady(cause)];
   return {
     passed,
     tests: tests || undefined,
@@ -53,6 +53,9 @@ export function readOutcome(output: string, code: number | null): Outcome {
     places: placesIn(lines),
   };
 }
+
+/** A cause without what differs from run to run: addresses, timings and line numbers. */
+export const steady = (cause: string) => cause.replace(/0x[\da-f]+|[\d.]+ ?m?s\b|(?<=:|line )\d+/g, "#");
 
 function countTests(text: string): { passed: number; failed: number } | undefined {
   const matches = Object.values(runners).flatMap(({ counts }) => (counts ? [...text.matchAll(counts)] : []));
