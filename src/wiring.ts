@@ -151,7 +151,9 @@ class LocalAssistant implements Assistant {
   private async open(signal: AbortSignal): Promise<{ model: Model; agent: ModelAgent }> {
     const { project, server, approver, yes } = this.options;
     const { workspace, finder, shell, gate, outputs, emit, forbids, settings } = this;
-    const model = this.opened?.model ?? (await openModel(server, settings, signal));
+    const model =
+      this.opened?.model ??
+      (await openModel(server, settings, signal, (text) => emit({ type: "notice", level: "warning", text })));
     if (modelSettings.some((key) => settings[key] !== this.settings[key])) return this.open(signal);
     const rules = readRules(project, budgetFor(model.traits).rules);
     this.rules = rules;

@@ -4,8 +4,9 @@ import { hasCode } from "../core/errors.ts";
 import { serverUrl } from "../models/host.ts";
 import type { LoadAssistant } from "../ui/headless.ts";
 import { createTerminal } from "../ui/terminal.ts";
+import { reportFailure } from "./failure.ts";
 import type { Host } from "./host.ts";
-import { buildProgram, reportFailure } from "./program.ts";
+import { buildProgram } from "./program.ts";
 import { addPrompt, openPrompt } from "./prompt.ts";
 import { addRun } from "./run.ts";
 

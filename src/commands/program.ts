@@ -1,12 +1,10 @@
-import { Command, CommanderError } from "commander";
+import { Command } from "commander";
 import { version } from "../../package.json";
-import { messageOf, UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
-import { exitCodes } from "../core/result.ts";
 import { addCompletion } from "./completion.ts";
 import { addConfig } from "./config.ts";
-import { Unconfirmed } from "./confirm.ts";
 import { addDiff } from "./diff.ts";
+import { reportFailure } from "./failure.ts";
 import { addHelp, helpLayout, unknownCommand } from "./help.ts";
 import { addHistory } from "./history.ts";
 import type { AddCommand, Host } from "./host.ts";
@@ -75,14 +73,4 @@ export async function runCommand(args: string[], host: Host): Promise<number> {
   } catch (error) {
     return reportFailure(error, host);
   }
-}
-
-/** Shows why a command ended, with no stack trace, and gives the exit code for it. */
-export function reportFailure(error: unknown, { terminal, signal }: Pick<Host, "terminal" | "signal">): number {
-  // Commander has printed its own message.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  if (signal.aborted) return exitCodes.interrupted;
-  terminal.note(printable(messageOf(error)));
-  if (error instanceof Unconfirmed) return exitCodes["needs-approval"];
-  return error instanceof UsageError ? 2 : exitCodes.failed;
 }

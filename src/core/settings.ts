@@ -15,6 +15,8 @@ export interface Settings {
   approve_each_diff: boolean;
   sandbox: boolean;
   offline: boolean;
+  /** Refuses every write. It is never saved. */
+  read_only?: boolean;
   /** Offer the web tools to every task, not only to those that ask for the web. */
   web: boolean;
   searxng_url?: string;

@@ -8,7 +8,12 @@ import { OllamaModel } from "./ollama-model.ts";
 import { type ModelFacts, profileFor, profiles } from "./profile.ts";
 
 /** Finds the active model and makes sure that it is local and can chat, before any of the user's text is sent. */
-export async function openModel(server: string, settings: Settings, signal: AbortSignal): Promise<Model> {
+export async function openModel(
+  server: string,
+  settings: Settings,
+  signal: AbortSignal,
+  _warn?: (text: string) => void,
+): Promise<Model> {
   const name = await installedName(server, settings.active_model, signal);
   const [shown, { version }] = await withOllama(server, signal, (client) =>
     Promise.all([client.show({ model: name }), client.version().catch(() => ({ version: "0" }))]),

@@ -1,6 +1,7 @@
+import { reportFailure } from "../commands/failure.ts";
 import type { Host } from "../commands/host.ts";
 import { commandIn } from "../commands/match.ts";
-import { buildProgram, reportFailure, runCommand } from "../commands/program.ts";
+import { buildProgram, runCommand } from "../commands/program.ts";
 import type { TaskOptions } from "../core/agent.ts";
 import type { Assistant } from "../core/assistant.ts";
 import { UsageError } from "../core/errors.ts";
