@@ -73,6 +73,7 @@ class LocalAssistant implements Assistant {
       emit: this.emit,
       approveEachDiff: () => this.settings.approve_each_diff,
       offline: () => this.settings.offline,
+      readOnly: () => this.settings.read_only === true,
       sandboxed: () => this.shell.sandboxed(),
       readable: skillFolders(project),
     });

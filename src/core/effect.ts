@@ -12,4 +12,6 @@ export type Effect =
   | { kind: "push"; remote: string; branch: string }
   /** A search query or an address. */
   | { kind: "web"; target: string }
+  /** A call to an MCP server's tool. `readOnly` is the server's own word; a `remote` one is not on this machine. */
+  | { kind: "mcp"; server: string; tool: string; args: Record<string, unknown>; readOnly: boolean; remote: boolean }
   | { kind: "remember"; fact: string };

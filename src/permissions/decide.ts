@@ -5,6 +5,8 @@ import { globCovers, literalGlob, type Rule, type RuleKind } from "./rules.ts";
 export interface Scope {
   /** No plan has been approved yet. */
   planning: boolean;
+  /** The task asks for no change, so there may never be a plan. */
+  answering?: boolean;
   /** Absent under `--no-plan`. */
   plan?: Plan;
   /** Paths that the user named in the task. */
@@ -17,6 +19,7 @@ export interface Situation extends Scope {
   rules: Rule[];
   yes: boolean;
   offline: boolean;
+  readOnly: boolean;
   sandboxed: boolean;
   approveEachDiff: boolean;
 }
@@ -30,11 +33,19 @@ const insist: Decision = { verdict: "insist" };
 const deny = (reason: string): Decision => ({ verdict: "deny", reason });
 const notYet = deny("Only reading is allowed until the plan is approved.");
 const notOffline = deny("freeai is offline, so nothing may use the network.");
+const notReadOnly = deny("freeai is in read-only mode, so only what is known to change nothing may run.");
 
 /** The whole policy. docs/safety.md has it as a table, in the same order. */
 export function decide(request: Request, now: Situation): Decision {
+  if (now.readOnly && !onlyReads(request)) return notReadOnly;
   const decision = policy(request, now);
   return decision.verdict === "ask" && now.yes ? allow : decision;
+}
+
+function onlyReads(request: Request): boolean {
+  if (request.kind === "shell") return request.facts.kind === "reader";
+  if (request.kind === "mcp") return request.readOnly;
+  return request.kind === "read" || request.kind === "web";
 }
 
 function policy(request: Request, now: Situation): Decision {
@@ -56,6 +67,12 @@ function policy(request: Request, now: Situation): Decision {
       return granted(now, "push", request.remote) ? allow : insist;
     case "web":
       return now.offline ? notOffline : allow;
+    case "mcp":
+      if (now.offline && request.remote) return notOffline;
+      if (now.planning && !now.answering && !request.readOnly) return notYet;
+      return granted(now, "mcp", request.server) || granted(now, "mcp", `${request.server}/${request.tool}`)
+        ? allow
+        : ask;
     case "remember":
       return now.planning ? notYet : insist;
   }

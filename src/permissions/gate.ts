@@ -21,6 +21,7 @@ export interface GateOptions {
   allow: string[];
   approveEachDiff(): boolean;
   offline(): boolean;
+  readOnly?(): boolean;
   sandboxed(): Promise<boolean>;
   /** Folders outside the project that may be read, such as skills. */
   readable?: string[];
@@ -97,6 +98,7 @@ export class Gate {
       yes,
       sandboxed,
       offline: this.options.offline(),
+      readOnly: this.options.readOnly?.() ?? false,
       approveEachDiff: this.options.approveEachDiff(),
     };
     const around = { project, readable, sandboxed, given: scope.given ?? [] };

@@ -88,6 +88,15 @@ function wordingOf(request: Request, sandboxed: boolean): Wording {
       };
     case "web":
       return { deed: `look up ${request.target}` };
+    case "mcp": {
+      const { server, tool, readOnly, remote } = request;
+      const risk = readOnly ? undefined : "It may change things that undo cannot take back.";
+      return {
+        deed: `call ${tool} on the ${remote ? "remote " : ""}MCP server ${server}`,
+        warning: risk,
+        standing: { rule: { kind: "mcp", target: `${server}/${tool}` }, covers: `${tool} on ${server}` },
+      };
+    }
     case "remember":
       return { deed: `remember "${request.fact}"` };
   }

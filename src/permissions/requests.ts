@@ -52,6 +52,12 @@ export async function requestsOf(effect: Effect, around: Surroundings): Promise<
     const exposed = isSecretPath(from) && !isSecretPath(path) ? [read(from)] : [];
     return [write(from, "move"), ...(placeOf(path) === "project" ? [] : [write(path, "create")]), ...exposed];
   }
+  if (effect.kind === "mcp") {
+    // What a server does with a path is unknown, but it must not be the way round the guard on secrets.
+    const { root } = around.project;
+    const named = effect.remote ? [] : pathsAmong(effect.args, root).map((path) => read(resolvePath(root, path)));
+    return [effect, ...named.filter(({ secret, place }) => secret || place === "credentials" || place === "home")];
+  }
   if (effect.kind !== "shell") return [effect];
 
   const { command, cwd } = effect;
@@ -72,6 +78,14 @@ export async function requestsOf(effect: Effect, around: Surroundings): Promise<
     // The question about the command itself covers what it writes inside the project.
     ...reached.filter(({ kind, place }) => kind === "read" || place !== "project"),
   ];
+}
+
+/** The arguments, however deep, that name something on disk. */
+function pathsAmong(value: unknown, root: string): string[] {
+  if (typeof value === "object") return Object.values(value ?? {}).flatMap((inner) => pathsAmong(inner, root));
+  if (typeof value !== "string" || !value) return [];
+  const path = value.replace(/^file:\/\//, "").replace(/^~(?=[\\/])/, homedir);
+  return existsSync(resolve(root, path)) ? [path] : [];
 }
 
 function placer({ project, readable }: Surroundings): (path: string) => Place {

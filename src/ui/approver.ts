@@ -69,11 +69,12 @@ async function permit(screen: Screen, asked: PermissionQuestion, signal: AbortSi
   return answer === "comment" ? { answer: "no", comment: await readText(screen, "instead> ", signal) } : { answer };
 }
 
-/** Each diff, and each command that the question does not spell out in full. */
+/** Each diff, the arguments of an MCP call, and each command that the question does not spell out in full. */
 function evidence({ effects, question }: PermissionQuestion, width: number): Set<string> {
   return new Set(
     effects.flatMap((effect) => {
       if (effect.kind === "write") return [renderDiff(effect.change, width)];
+      if (effect.kind === "mcp") return [hang("  ", printable(JSON.stringify(effect.args, null, 2)), width)];
       const unseen = "command" in effect && !question.includes(effect.command);
       return unseen ? [hang(`${paint.dim("$")} `, printable(effect.command), width)] : [];
     }),

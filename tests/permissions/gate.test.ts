@@ -45,6 +45,16 @@ function surroundedProject() {
   return { ...project, base, outside: join(base, "outside.txt") };
 }
 
+const mcp = (changes) => ({
+  kind: "mcp",
+  server: "fs",
+  tool: "get",
+  args: {},
+  readOnly: false,
+  remote: false,
+  ...changes,
+});
+
 function gateFor(project, { answers = [], offline = false, sandboxed = true, eachDiff = false, ...options } = {}) {
   const questions = [];
   const events = [];
@@ -362,5 +372,61 @@ describe("questions", () => {
     await verdict(write("edit", "a.ts"));
     await verdict(write("edit", "b.ts"));
     expect(events).toMatchObject([{ type: "change", change: { path: "a.ts" } }]);
+  });
+});
+
+describe("read-only mode", () => {
+  const allow = ["write:**", "delete:**", "shell:*", "shell:npm test", "network", "git", "push", "mcp:fs"];
+  const lenient = (readOnly) => gateFor(surroundedProject(), { yes: true, allow, readOnly: () => readOnly });
+  const scope = { ...approved, given: ["make"] };
+
+  test.each([
+    ...["create", "edit", "replace", "delete"].map((kind) => write(kind, "a.ts")),
+    write("move", "c.ts", "a.ts"),
+    ...["npm test", "make", "ls > x", "echo $(date)"].map((command) => shell(command)),
+    network("npm install"),
+    { kind: "git", action: "commit" },
+    push,
+    mcp(),
+  ])("refuses %j, which --yes and grants otherwise allow", async (effect) => {
+    expect(await lenient(false).verdict(effect, scope)).toBe("allow");
+    expect(await lenient(true).verdict(effect, scope)).toBe("deny");
+  });
+
+  test("refuses to remember, and still reads", async () => {
+    const { verdict } = lenient(true);
+    expect(await verdict({ kind: "remember", fact: "x" })).toBe("deny");
+    for (const effect of [read("a.ts"), shell("git log | head"), { kind: "web", target: "x" }, mcp({ readOnly: true })])
+      expect(await verdict(effect)).toBe("allow");
+  });
+});
+
+describe("a call to an MCP server", () => {
+  const verdictOn = (effect, options, scope) => gateFor(surroundedProject(), options).verdict(effect, scope);
+
+  test("asks, unless its server or that one tool is granted", async () => {
+    expect(await verdictOn(mcp({ readOnly: true }))).toBe("ask");
+    expect(await verdictOn(mcp(), { allow: ["mcp:fs"] })).toBe("allow");
+    expect(await verdictOn(mcp(), { allow: ["mcp:fs/get"] })).toBe("allow");
+    expect(await verdictOn(mcp(), { allow: ["mcp:fs/put", "mcp:f"] })).toBe("ask");
+  });
+
+  test("waits for the plan unless it only reads, or the task is a question", async () => {
+    expect(await verdictOn(mcp(), { yes: true }, planning)).toBe("deny");
+    expect(await verdictOn(mcp({ readOnly: true }), { yes: true }, planning)).toBe("allow");
+    expect(await verdictOn(mcp(), {}, { ...planning, answering: true })).toBe("ask");
+  });
+
+  test("is denied offline when the server is remote", async () => {
+    expect(await verdictOn(mcp({ remote: true }), { yes: true, offline: true })).toBe("deny");
+    expect(await verdictOn(mcp(), { yes: true, offline: true })).toBe("allow");
+  });
+
+  test("is no way round the guard on secrets", async () => {
+    const naming = (path) => verdictOn(mcp({ args: { paths: ["a.ts", path] } }), { yes: true, allow: ["mcp:fs"] });
+    expect(await naming("settings")).toBe("ask");
+    expect(await naming("~/.ssh/config")).toBe("deny");
+    expect(await naming("../home/config.json")).toBe("deny");
+    for (const harmless of ["../outside.txt", "a\0b", "x".repeat(9000)]) expect(await naming(harmless)).toBe("allow");
   });
 });
