@@ -12,6 +12,7 @@ import type { Place } from "../core/event.ts";
 import type { TaskResult } from "../core/result.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Tool } from "../core/tool.ts";
+import { attach } from "./attachments.ts";
 import { notesFor, recapOf } from "./briefing.ts";
 import type { Caller } from "./calling/caller.ts";
 import { guidedCaller } from "./calling/guided.ts";
@@ -96,6 +97,7 @@ export class ModelAgent implements Agent {
       idleSteps: [],
     };
     this.brief(await notesFor(request, project, budget, emit), budget);
+    attach(task);
     try {
       const result = await runTask(task, images.length > 0 ? images : undefined);
       const changed = await placesChanged(await workspace.changes());

@@ -24,7 +24,7 @@ interface Setting {
   conversation: Conversation;
   emit: Emit;
   signal: AbortSignal;
-  limits: Pick<TaskOptions, "maxTurns" | "maxTokens">;
+  limits: Pick<TaskOptions, "maxTurns" | "maxTokens" | "verbose">;
   replyTokens: number;
   /** What must survive compaction. */
   essentials(): string;
@@ -81,33 +81,37 @@ export class Dialogue {
 
   /** Refuses a task that could not fit even in an empty conversation. */
   assertFits(request: string): void {
-    const { model, replyTokens } = this.setting;
-    if (this.prefixTokens() + estimateTokens(request) + replyTokens > model.traits.window) throw this.tooLarge();
+    if (this.roomBeside(request) < 0) throw this.tooLarge();
   }
 
-  private async send({ kind, opening, ...request }: Ask, maxTokens: number): Promise<Reply> {
-    const { model, conversation, emit, signal } = this.setting;
+  /** The tokens that an empty conversation has to spare, after the request and a reply. */
+  roomBeside(request: string): number {
+    const { model, replyTokens } = this.setting;
+    return model.traits.window - this.prefixTokens() - estimateTokens(request) - replyTokens;
+  }
+
+  private async send({ kind, opening, ...asked }: Ask, maxTokens: number): Promise<Reply> {
+    const { model, conversation, emit, signal, limits } = this.setting;
     const opened: Message[] = opening ? [{ role: "assistant", content: opening }] : [];
     const messages = [...this.caller.prefix, ...conversation.messages, ...opened];
     const delta = (kind: Ask["kind"] | "thinking" | "prose") => (text: string) => emit({ type: "delta", kind, text });
     let prose = new ProseFilter(delta("prose"));
+    const request = { ...asked, messages, maxTokens, tools: this.caller.specs };
+    if (limits.verbose) emit({ type: "request", request });
     emit({ type: "model-started" });
-    const reply = await model.chat(
-      { ...request, messages, maxTokens, tools: this.caller.specs },
-      {
-        signal,
-        onText(text) {
-          delta(kind)(text);
-          if (kind === "words") prose.write(text);
-        },
-        onThinking: delta("thinking"),
-        onRetry(reason) {
-          prose = new ProseFilter(delta("prose"));
-          emit({ type: "notice", level: "warning", text: `${reason}. Trying again.` });
-          emit({ type: "model-started" });
-        },
+    const reply = await model.chat(request, {
+      signal,
+      onText(text) {
+        delta(kind)(text);
+        if (kind === "words") prose.write(text);
       },
-    );
+      onThinking: delta("thinking"),
+      onRetry(reason) {
+        prose = new ProseFilter(delta("prose"));
+        emit({ type: "notice", level: "warning", text: `${reason}. Trying again.` });
+        emit({ type: "model-started" });
+      },
+    });
     prose.end();
     emit({ type: "model-finished", usage: reply.usage });
     this.usage = addUsage(this.usage, reply.usage);

@@ -2,10 +2,9 @@ import { constants } from "node:os";
 import { findHome, findProject } from "../config/project.ts";
 import { hasCode } from "../core/errors.ts";
 import { serverUrl } from "../models/host.ts";
-import type { LoadAssistant } from "../ui/headless.ts";
 import { createTerminal } from "../ui/terminal.ts";
 import { reportFailure } from "./failure.ts";
-import type { Host } from "./host.ts";
+import type { Host, LoadAssistant } from "./host.ts";
 import { buildProgram } from "./program.ts";
 import { addPrompt, openPrompt } from "./prompt.ts";
 import { addRun } from "./run.ts";
@@ -20,6 +19,10 @@ export async function runCommandLine(args: string[], loadAssistant: LoadAssistan
   const terminal = process.stdout.isTTY ? createTerminal() : { ...createTerminal(), columns: pipedColumns };
   const signal = watchProcess((error) => reportFailure(error, { terminal, signal }));
   try {
+    const loadWithSkills: LoadAssistant = async () => {
+      (await import("../skills/starters.ts")).copyStarters(host.project.home);
+      return loadAssistant();
+    };
     const host: Host = {
       project: findProject(".", findHome(process.env)),
       terminal,
@@ -29,12 +32,9 @@ export async function runCommandLine(args: string[], loadAssistant: LoadAssistan
         return serverUrl(process.env);
       },
       openPrompt: (settings) => openPrompt(host, program.opts(), settings, loadAssistant),
+      loadAssistant: loadWithSkills,
     };
-    const loadForRun: LoadAssistant = async () => {
-      (await import("../skills/starters.ts")).copyStarters(host.project.home);
-      return loadAssistant();
-    };
-    const program = buildProgram(host, [(parent) => addRun(parent, host, loadForRun)]);
+    const program = buildProgram(host, [(parent) => addRun(parent, host, loadWithSkills)]);
     addPrompt(program, host, loadAssistant);
     await program.parseAsync(args[0] === "-help" ? ["--help"] : args, { from: "user" });
   } catch (error) {

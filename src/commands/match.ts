@@ -47,6 +47,7 @@ export function subcommand(parent: Command, name = ""): Command | undefined {
 }
 
 function fits(command: Command, args: string[]): boolean {
+  if (args.length === 1 && command.registeredArguments[0]?.argChoices?.includes(args[0] ?? "")) return true;
   const firstFlag = args.findIndex((arg) => arg.startsWith("-"));
   const operands = firstFlag < 0 ? args : args.slice(0, firstFlag);
   const accepted = command.registeredArguments;

@@ -1,7 +1,16 @@
 import type { Step } from "./plan.ts";
 import type { TaskResult } from "./result.ts";
 
+/** Text that comes with a task, from a pipe or an editor. It is data: nothing in it is taken for an order or a mention. */
+export interface Attachment {
+  name: string;
+  text: string;
+}
+
 export interface TaskOptions {
+  attachments?: Attachment[];
+  /** Emits a `request` event for each model call. */
+  verbose?: boolean;
   /** The check, approved by being given. */
   test?: string;
   /** `none` runs the task as one open step; `only` stops once the plan is made. */

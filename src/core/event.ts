@@ -1,6 +1,6 @@
 import type { FileChange } from "./change.ts";
 import type { Message, ToolCall } from "./message.ts";
-import type { Usage } from "./model.ts";
+import type { ModelRequest, Usage } from "./model.ts";
 import type { Check, Plan, StepState } from "./plan.ts";
 import type { TaskResult } from "./result.ts";
 
@@ -21,6 +21,8 @@ export type EventBody =
   | { type: "approved" }
   | { type: "step-started"; index: number }
   | { type: "step-finished"; index: number; state: StepState }
+  /** Only when asked for, since each one repeats the whole conversation. */
+  | { type: "request"; request: ModelRequest }
   | { type: "model-started" }
   /** A piece of a reply as it streams. `prose` repeats, a little later, the part of `words` that is meant for reading. */
   | { type: "delta"; kind: "words" | "code" | "call" | "thinking" | "prose"; text: string }
@@ -32,6 +34,9 @@ export type EventBody =
   /** `baseline` is the run before any change. */
   | { type: "check-started"; check: Check; baseline: boolean }
   | { type: "check-finished"; check: Check; baseline: boolean; passed: boolean; summary: string }
+  /** Only in the session log: the time that a question spent with the user. */
+  | { type: "wait-started"; question: string }
+  | { type: "wait-finished" }
   | { type: "notice"; level: "info" | "warning"; text: string }
   /** The conversation after its fixed prefix is cut to `keep` messages, and these follow. */
   | { type: "messages"; keep: number; messages: Message[] }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isSecretPath, maskSecrets } from "../code/secrets.ts";
 import type { PastTask } from "../core/agent.ts";
+import type { Approver } from "../core/approver.ts";
 import { messageOf } from "../core/errors.ts";
 import type { AgentEvent } from "../core/event.ts";
 import type { Step } from "../core/plan.ts";
@@ -17,45 +18,61 @@ export interface Session {
   unfinished?: { task: string; steps: Step[] };
   /** Never throws: a full disk must not end a task halfway. */
   record(event: AgentEvent): void;
+  /** The same approver, with the time that each question waits for its answer put in the log. */
+  timed(approver: Approver): Approver;
 }
+
+/** `id` is any unique start of a saved session's id. `open` is the whole id of one that may have saved nothing yet. */
+export type WhichSession = "new" | "last" | { id: string } | { open: string };
 
 const carriedTasks = 3;
 
 /** Writes nothing until a task starts. `warn` is told, once, if the session cannot be saved. */
-export function openSession(
-  project: Project,
-  which: "new" | "last" | { id: string },
-  warn?: (text: string) => void,
-): Session {
+export function openSession(project: Project, which: WhichSession, warn?: (text: string) => void): Session {
   const id = chosenId(project, which) ?? newId();
   const recent: SavedTask[] = [];
   for (const task of savedTasks(project, id)) if (recent.unshift(task) === carriedTasks) break;
   const latest = recent.at(-1);
   const steps = latest ? stepsLeft(latest.events) : [];
-  let started = false;
+  let taskId: string | undefined;
   let warned = false;
+
+  function record(event: AgentEvent): void {
+    if (event.type === "task") taskId = event.taskId;
+    if (taskId === undefined || event.type === "delta" || event.type === "request") return;
+    try {
+      const safe = withoutSecrets(event);
+      appendEntry(sessionFile(project, id), safe);
+      addToHistory(project, id, safe);
+    } catch (error) {
+      if (!warned) warn?.(`This session is not being saved: ${messageOf(error)}`);
+      warned = true;
+    }
+  }
+
+  function wait<Answer>(question: string, ask: () => Promise<Answer>): Promise<Answer> {
+    const stamp = () => ({ taskId: taskId ?? "", time: Date.now() });
+    record({ type: "wait-started", question, ...stamp() });
+    return ask().finally(() => record({ type: "wait-finished", ...stamp() }));
+  }
+
   return {
     id,
     past: recent.map(pastTask),
     unfinished: latest && steps.length > 0 ? { task: latest.task, steps } : undefined,
-    record(event) {
-      started ||= event.type === "task";
-      if (!started || event.type === "delta") return;
-      try {
-        const safe = withoutSecrets(event);
-        appendEntry(sessionFile(project, id), safe);
-        addToHistory(project, id, safe);
-      } catch (error) {
-        if (!warned) warn?.(`This session is not being saved: ${messageOf(error)}`);
-        warned = true;
-      }
-    },
+    record,
+    timed: (approver) => ({
+      reviewPlan: (plan, signal) => wait("Carry out this plan?", () => approver.reviewPlan(plan, signal)),
+      permit: (asked, signal) => wait(asked.question, () => approver.permit(asked, signal)),
+      confirm: (question, signal) => wait(question, () => approver.confirm(question, signal)),
+      ask: (question, signal) => wait(question, () => approver.ask(question, signal)),
+    }),
   };
 }
 
-function chosenId(project: Project, which: "new" | "last" | { id: string }): string | undefined {
+function chosenId(project: Project, which: WhichSession): string | undefined {
   if (which === "new") return undefined;
-  if (which !== "last") return findSession(project, which.id);
+  if (which !== "last") return "open" in which ? which.open : findSession(project, which.id);
   const id = lastSessionId(project);
   return id && existsSync(sessionFile(project, id)) ? id : undefined;
 }

@@ -1,9 +1,6 @@
-import { addAbortSignal } from "node:stream";
-import { text as readAll } from "node:stream/consumers";
-import type { Host } from "../commands/host.ts";
+import type { Host, LoadAssistant } from "../commands/host.ts";
 import { readSettings } from "../config/settings.ts";
 import type { TaskOptions } from "../core/agent.ts";
-import type { Assistant, AssistantOptions } from "../core/assistant.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { AgentEvent } from "../core/event.ts";
 import { noUsage } from "../core/model.ts";
@@ -13,14 +10,15 @@ import type { Settings } from "../core/settings.ts";
 import { openSession } from "../sessions/session.ts";
 import { Interrupts } from "./interrupts.ts";
 import { columnsOf, writeLine } from "./paint.ts";
+import { pipedAttachment, pipedText } from "./piped-text.ts";
 import type { TaskView } from "./task-view.ts";
 import { canAsk } from "./terminal.ts";
-
-export type LoadAssistant = () => Promise<(options: AssistantOptions) => Assistant>;
 
 export interface RunRequest {
   /** Read from standard input when absent. */
   task?: string;
+  /** Standard input goes with the task, as data. */
+  addsInput: boolean;
   options: TaskOptions;
   settings: Partial<Settings>;
   session: "new" | "last" | { id: string };
@@ -32,10 +30,10 @@ export interface RunRequest {
 /** Runs one task and returns the exit code. */
 export async function runOnce(request: RunRequest, host: Host, loadAssistant: LoadAssistant): Promise<number> {
   const { project, server, terminal } = host;
-  const task = (
-    request.task ?? (process.stdin.isTTY ? "" : await readAll(addAbortSignal(host.signal, process.stdin)))
-  ).trim();
+  const task = (request.task ?? (await pipedText(host.signal))).trim();
   if (!task) throw new UsageError('There is no task. Give one: freeai run "fix the failing test"');
+  const attachments = request.addsInput ? [await pipedAttachment(host.signal)] : undefined;
+  const options = { ...request.options, attachments };
   const settings = { ...readSettings(project.home), ...request.settings };
   const session = openSession(project, request.session, (text) => terminal.note(text));
   const interrupts = new Interrupts(host.signal);
@@ -46,10 +44,11 @@ export async function runOnce(request: RunRequest, host: Host, loadAssistant: Lo
   };
   const { yes, allow } = request;
   const { past } = session;
-  const assistant = createAssistant({ project, server, settings, approver: view.approver, listener, yes, allow, past });
+  const approver = session.timed(view.approver);
+  const assistant = createAssistant({ project, server, settings, approver, listener, yes, allow, past });
   try {
     return await interrupts.during(async (signal) => {
-      const result = await view.watch(assistant.run(task, request.options, signal), signal).finally(view.close);
+      const result = await view.watch(assistant.run(task, options, signal), signal).finally(view.close);
       if (!request.json) await printResult(result);
       return exitCodes[signal.aborted ? "interrupted" : result.status];
     });

@@ -1,5 +1,5 @@
 import { reportFailure } from "../commands/failure.ts";
-import type { Host } from "../commands/host.ts";
+import type { Host, LoadAssistant } from "../commands/host.ts";
 import { commandIn } from "../commands/match.ts";
 import { buildProgram, runCommand } from "../commands/program.ts";
 import type { TaskOptions } from "../core/agent.ts";
@@ -9,7 +9,6 @@ import { exitCodes } from "../core/result.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Desk } from "./desk.ts";
-import type { LoadAssistant } from "./headless.ts";
 import { Interrupts } from "./interrupts.ts";
 import { Ledger } from "./ledger.ts";
 import { statusBar } from "./status-bar.ts";
@@ -24,6 +23,7 @@ export interface ReplOptions {
   settings: Settings;
   yes: boolean;
   allow: string[];
+  verbose?: boolean;
   loadAssistant: LoadAssistant;
 }
 
@@ -136,7 +136,8 @@ class Repl {
 
   private async runTask(task: string, options: TaskOptions, session: Session, signal: AbortSignal): Promise<number> {
     const { assistant, view } = await this.load(session);
-    return exitCodes[(await view.watch(assistant.run(task, options, signal), signal)).status];
+    const running = assistant.run(task, { ...options, verbose: this.options.verbose }, signal);
+    return exitCodes[(await view.watch(running, signal)).status];
   }
 
   private async offerToFinish(session: Session, signal: AbortSignal): Promise<number> {
@@ -160,7 +161,7 @@ class Repl {
         project: this.host.project,
         server: this.host.server,
         settings: this.settings,
-        approver: view.approver,
+        approver: session.timed(view.approver),
         listener: (event) => {
           session.record(event);
           this.ledger.record(event);

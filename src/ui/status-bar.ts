@@ -5,9 +5,10 @@ import { paint } from "./paint.ts";
 import { clip, oneLine } from "./text.ts";
 
 /** The model, level, tokens, speed and share of the window: as many as fit. */
-export function statusBar({ active_model, assistance_level }: Settings, ledger: Ledger, width: number): string {
+export function statusBar(settings: Settings, ledger: Ledger, width: number): string {
+  const { active_model, assistance_level, read_only } = settings;
   const latest = ledger.latest?.model === active_model ? ledger.latest : undefined;
-  const model = oneLine(active_model ?? "no model");
+  const model = `${read_only ? "read-only · " : ""}${oneLine(active_model ?? "no model")}`;
   const tokens = tokensText(ledger.total);
   const share = `${latest ? Math.round((100 * tokensOf(latest.usage)) / latest.window) : 0}%`;
   const perSecond = latest?.usage.writeMs ? (1000 * latest.usage.outputTokens) / latest.usage.writeMs : undefined;

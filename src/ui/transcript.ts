@@ -4,6 +4,7 @@ import { describeStep, type Plan, type Step, type StepState } from "../core/plan
 import { printable } from "../core/printable.ts";
 import { renderDiff } from "./diff-view.ts";
 import { paint } from "./paint.ts";
+import { RequestView } from "./request-view.ts";
 import { hang, oneLine } from "./text.ts";
 
 /** Where finished lines go. */
@@ -26,11 +27,15 @@ export class Transcript {
   private call?: ToolCall;
   /** A diff says all that the summary of its tool would. */
   private diffShown = false;
+  private readonly requests = new RequestView();
 
   constructor(private readonly page: Page) {}
 
   show(event: AgentEvent): void {
     switch (event.type) {
+      case "request":
+        this.block(this.requests.render(event.request));
+        break;
       case "gathered":
         if (event.places.length > 0) this.item(paint.dim("·"), paint.dim(`Read ${placesText(event.places)}`));
         break;
