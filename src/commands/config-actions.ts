@@ -1,9 +1,12 @@
 import { Option } from "commander";
 import { readProjectState, updateProjectState } from "../config/project-state.ts";
 import { parseSetting, settingsFile } from "../config/settings.ts";
+import type { SettingKey } from "../config/settings-values.ts";
 import { printable } from "../core/printable.ts";
-import type { Settings } from "../core/settings.ts";
-import { listModels, refuseCloudName } from "../models/installed.ts";
+import { ollamaName, type Settings } from "../core/settings.ts";
+import { modelsOn } from "../models/catalog.ts";
+import { refuseCloudName } from "../models/installed.ts";
+import { activeServer, allServers, embeddingServer } from "../models/servers.ts";
 import { findModel, refuseUnlessAble } from "./choose-model.ts";
 import { type ConfigFlags, settingFlags } from "./config.ts";
 import { changeSettings, currentSettings } from "./current-settings.ts";
@@ -45,9 +48,14 @@ function changesIn(flags: ConfigFlags): Partial<Settings> {
 /** A model may be set before it is pulled, or while the server is down. One that cannot do the job may not. */
 async function usableName(host: Host, name: string, ability: "completion" | "embedding"): Promise<string> {
   refuseCloudName(name);
-  const installed = await listModels(host.server, host.signal).catch(() => host.signal.throwIfAborted());
+  const server = (ability === "completion" ? activeServer : embeddingServer)(host.server, currentSettings(host));
+  const installed = await modelsOn(server, host.signal).catch(() => host.signal.throwIfAborted());
   if (!installed) return name;
   const model = await findModel(host, name, installed);
+  if (server.name !== ollamaName) {
+    if (!model) host.terminal.note(`${server.name} does not serve ${name} yet.`);
+    return name;
+  }
   if (model) await refuseUnlessAble(host, model, ability);
   else host.terminal.note(`${name} is not installed yet. Download it with: freeai model pull ${name}`);
   return model?.name ?? name;
@@ -55,17 +63,18 @@ async function usableName(host: Host, name: string, ability: "completion" | "emb
 
 function show(host: Host): void {
   const current = currentSettings(host);
+  const { active_server = ollamaName } = current;
   const rows = [
     ...settings.map(({ key, option }) => [option.name(), describe(current[key]) ?? whenUnset[key] ?? "not set"]),
     ["test", describe(readProjectState(host.project).test) ?? "found per task"],
-    ["server", host.server],
+    ["server", allServers(host.server, current).find(({ name }) => name === active_server)?.url ?? active_server],
     ["file", settingsFile(host.project.home)],
   ];
   // Not a table: a value that was cut to fit would be of no use.
   host.terminal.print(printable(rows.map(([name = "", value]) => `${name.padEnd(18)} ${value}`).join("\n")));
 }
 
-function describe(value: Settings[keyof Settings]): string | undefined {
+function describe(value: Settings[SettingKey]): string | undefined {
   if (typeof value === "boolean") return value ? "on" : "off";
   return value === undefined ? undefined : printable(String(value));
 }

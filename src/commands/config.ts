@@ -1,12 +1,13 @@
 import { Option } from "commander";
-import { levels, type Settings } from "../core/settings.ts";
+import type { SettingKey } from "../config/settings-values.ts";
+import { levels } from "../core/settings.ts";
 import type { AddCommand } from "./host.ts";
 
 export type ConfigFlags = Record<string, string | true | undefined>;
 
 const onOrOff = ["on", "off"];
 
-export const settingFlags: { key: keyof Settings; flags: string; about: string; offer?: readonly string[] }[] = [
+export const settingFlags: { key: SettingKey; flags: string; about: string; offer?: readonly string[] }[] = [
   { key: "active_model", flags: "--model <name>", about: "the model that does the work" },
   { key: "assistance_level", flags: "--assistance <level>", about: "how much help the model gets", offer: levels },
   { key: "temperature", flags: "--temperature <number>", about: "0 to 2" },
@@ -20,7 +21,7 @@ export const settingFlags: { key: keyof Settings; flags: string; about: string; 
   },
   { key: "approve_each_diff", flags: "--approve-each-diff [state]", about: "ask before every edit", offer: onOrOff },
   { key: "sandbox", flags: "--sandbox [state]", about: "confine the model's commands", offer: onOrOff },
-  { key: "offline", flags: "--offline [state]", about: "no downloads, searches or pages", offer: onOrOff },
+  { key: "offline", flags: "--offline [state]", about: "let nothing leave this machine", offer: onOrOff },
   { key: "web", flags: "--web [state]", about: "offer the web tools to every task", offer: onOrOff },
   { key: "searxng_url", flags: "--searxng-url <url>", about: "search through your own SearXNG" },
 ];

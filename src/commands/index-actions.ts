@@ -1,9 +1,10 @@
 import { readProjectState, updateProjectState } from "../config/project-state.ts";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { Failure, messageOf, UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
 import { type EmbeddingProgress, embedIndex } from "../index/embed-index.ts";
 import { ProjectIndex } from "../index/project-index.ts";
-import { type Embedder, openEmbedder } from "../models/embedder.ts";
+import { type Embedder, openEmbedderOn } from "../models/embedder.ts";
+import { embeddingServer } from "../models/servers.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { currentSettings } from "./current-settings.ts";
 import type { Host } from "./host.ts";
@@ -20,11 +21,16 @@ export async function buildIndex(host: Host, rebuild: boolean): Promise<void> {
   terminal.print(`${describeWords(index)} ${changed > 0 ? `Read ${counted(changed, "file")}.` : "Nothing changed."}`);
   if (changed > 0) noteSkipped(host, index);
 
-  const embedder = await openEmbedder(host.server, currentSettings(host).embedding_model, signal).catch((error) => {
+  const embedder = await openEmbedder(host).catch((error) => {
     if (!(error instanceof UsageError)) throw error;
     terminal.print(printable(`Search works by names and words, but not yet by meaning: ${error.message}`));
   });
   if (embedder) await embed(host, index, embedder);
+}
+
+async function openEmbedder(host: Host): Promise<Embedder> {
+  const settings = currentSettings(host);
+  return openEmbedderOn(embeddingServer(host.server, settings), settings.embedding_model, host.signal);
 }
 
 async function embed({ terminal, signal }: Host, index: ProjectIndex, embedder: Embedder): Promise<void> {
@@ -46,7 +52,7 @@ async function embed({ terminal, signal }: Host, index: ProjectIndex, embedder: 
   } catch (error) {
     const resume = "What is done is kept, and `freeai index` goes on from there.";
     if (signal.aborted) terminal.note(`Stopped. ${resume}`);
-    throw new Error(`Embedding with ${embedder.name} failed: ${messageOf(error)}\n${resume}`);
+    throw new Failure(`Embedding with ${embedder.name} failed: ${messageOf(error)}\n${resume}`);
   }
 }
 
@@ -63,7 +69,7 @@ export async function showIndexStatus(host: Host): Promise<void> {
     .locked(signal, async () => [await index.words.keys(), await index.vectors.keys()] as const)
     .catch((error) => {
       if (error instanceof UsageError || signal.aborted) throw error;
-      throw new Error("The index is damaged. The next search or `freeai index` builds it again.");
+      throw new Failure("The index is damaged. The next search or `freeai index` builds it again.");
     });
   const left = [...live].filter((key) => !stored.has(key)).length;
   const vectors = index.vectors.record();

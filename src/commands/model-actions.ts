@@ -1,19 +1,13 @@
 import { parseSetting } from "../config/settings.ts";
-import { UsageError } from "../core/errors.ts";
+import { Failure, UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
+import { ollamaName } from "../core/settings.ts";
+import { chats, modelsOn } from "../models/catalog.ts";
 import { type InstalledModel, listModels, matchModels, refuseCloudName } from "../models/installed.ts";
 import { pullModel, removeModel } from "../models/manage.ts";
+import { activeServer } from "../models/servers.ts";
 import { renderTable } from "../ui/table.ts";
-import {
-  abilitiesHere,
-  canChat,
-  chatModels,
-  findModel,
-  getFirstModel,
-  isNamed,
-  pickModel,
-  refuseUnlessAble,
-} from "./choose-model.ts";
+import { canChat, chatModels, findModel, getFirstModel, isNamed, pickModel, refuseUnlessAble } from "./choose-model.ts";
 import { confirmed } from "./confirm.ts";
 import { changeSettings, currentSettings } from "./current-settings.ts";
 import { sizeOf } from "./format.ts";
@@ -21,22 +15,22 @@ import type { Host } from "./host.ts";
 
 const installedOn = (host: Host) => listModels(host.server, host.signal);
 const checkedName = (name: string) => parseSetting("active_model", name, "The name");
+const serverOf = (host: Host) => activeServer(host.server, currentSettings(host));
 
 export async function showModels(host: Host): Promise<void> {
-  const installed = await installedOn(host);
-  if (installed.length === 0) return host.terminal.note(`No model is installed. ${getFirstModel}`);
+  const server = serverOf(host);
+  const installed = await modelsOn(server, host.signal);
+  if (installed.length === 0) {
+    const isOllama = server.name === ollamaName;
+    return host.terminal.note(isOllama ? `No model is installed. ${getFirstModel}` : `${server.name} has no model.`);
+  }
   const active = currentSettings(host).active_model;
-  const rows = await Promise.all(
-    installed.map(async (model) => {
-      const abilities = await abilitiesHere(host, model).catch(() => ["unreadable"]);
-      return [
-        `${isNamed(active, model, installed) ? "*" : " "} ${model.name}`,
-        model.remote ? "" : sizeOf(model.bytes),
-        model.remote ? "cloud: not used" : abilities.join(", ").replace("completion", "chat"),
-        model.parameters,
-      ];
-    }),
-  );
+  const rows = installed.map((model) => [
+    `${isNamed(active, model, installed) ? "*" : " "} ${model.name}`,
+    model.remote || !model.bytes ? "" : sizeOf(model.bytes),
+    model.remote ? "cloud: not used" : model.abilities.join(", ").replace("completion", "chat"),
+    model.parameters,
+  ]);
   const columns = [
     { title: "  Model" },
     { title: "Size", align: "right" as const, droppable: true },
@@ -47,6 +41,7 @@ export async function showModels(host: Host): Promise<void> {
 }
 
 export async function pull(host: Host, name: string, yes?: boolean): Promise<void> {
+  refuseUnlessOllama(host, "download");
   const model = await download(host, checkedName(name));
   if (!(await canChat(host, model)) || currentSettings(host).active_model === model.name) return;
   const wanted = yes || (await host.terminal.confirm(`Make ${model.name} the default model?`));
@@ -55,13 +50,18 @@ export async function pull(host: Host, name: string, yes?: boolean): Promise<voi
 }
 
 export async function use(host: Host, name: string | undefined, yes?: boolean): Promise<void> {
+  const server = serverOf(host);
+  const useElsewhere = async (wanted: string) => (await import("./server-actions.ts")).use(host, server.name, wanted);
+  if (name !== undefined && server.name !== ollamaName) return useElsewhere(checkedName(name));
   const model = name === undefined ? await pickAnother(host) : await obtain(host, checkedName(name), yes);
   if (!model) return host.terminal.note("The model is unchanged. To switch: freeai model use NAME");
+  if (server.name !== ollamaName) return useElsewhere(model.name);
   await refuseUnlessAble(host, model, "completion");
   await activate(host, model);
 }
 
 export async function remove(host: Host, name: string, yes?: boolean): Promise<void> {
+  refuseUnlessOllama(host, "remove");
   const installed = await installedOn(host);
   const model = await findModel(host, checkedName(name), installed);
   if (!model) throw new UsageError(`${name} is not installed. See: freeai model list`);
@@ -78,7 +78,16 @@ export async function remove(host: Host, name: string, yes?: boolean): Promise<v
 }
 
 async function pickAnother(host: Host): Promise<InstalledModel | undefined> {
-  return pickModel(host, await chatModels(host), currentSettings(host).active_model);
+  const models = await modelsOn(serverOf(host), host.signal);
+  return pickModel(host, models.filter(chats), currentSettings(host).active_model);
+}
+
+function refuseUnlessOllama(host: Host, verb: string): void {
+  const { name } = serverOf(host);
+  if (name === ollamaName) return;
+  throw new UsageError(
+    `Only Ollama can ${verb} a model, and the active server is ${name}. Use its own tools, or: freeai server use ollama`,
+  );
 }
 
 async function obtain(host: Host, name: string, yes?: boolean): Promise<InstalledModel | undefined> {
@@ -108,7 +117,7 @@ async function download(host: Host, name: string): Promise<InstalledModel> {
     if (host.signal.aborted) host.terminal.note(`Stopped. To resume: freeai model pull ${name}`);
   }
   const [model] = matchModels(/:[^/]+$/.test(name) ? name : `${name}:latest`, await installedOn(host));
-  if (!model) throw new Error(`Ollama finished pulling ${name}, but does not list it. See: freeai model list`);
+  if (!model) throw new Failure(`Ollama finished pulling ${name}, but does not list it. See: freeai model list`);
   host.terminal.print(printable(`Pulled ${model.name} (${sizeOf(model.bytes)}).`));
   return model;
 }

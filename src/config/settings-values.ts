@@ -16,7 +16,7 @@ function oneOf<Choice extends string>(choices: readonly Choice[]): Values<Choice
 
 const modelName: Values<string> = {
   valid: "a model's name, such as qwen2.5-coder:7b",
-  read: (text) => (/^\w[\w.:/-]{0,600}$/.test(text) ? text : undefined),
+  read: (text) => (/^(\.?\/)?\w[\w.:/\\@+-]{0,600}$/.test(text) ? text : undefined),
 };
 
 const onOrOff: Values<boolean> = {
@@ -43,7 +43,15 @@ const address: Values<string> = {
   read: (text) => (/^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : undefined),
 };
 
-const valuesOf: { [Key in keyof Required<Settings>]: Values<NonNullable<Settings[Key]>> } = {
+const serverName: Values<string> = {
+  valid: "up to 40 letters, digits, dots, dashes or underscores",
+  read: (text) => (/^[a-z\d][\w.-]{0,39}$/i.test(text) ? text.toLowerCase() : undefined),
+};
+
+/** The settings that are saved as one plain value. */
+export type SettingKey = Exclude<keyof Settings, "read_only" | "servers" | "fallback_servers" | "server_models">;
+
+const valuesOf: { [Key in SettingKey]: Values<NonNullable<Settings[Key]>> } = {
   active_model: modelName,
   assistance_level: oneOf(levels),
   embedding_model: modelName,
@@ -55,12 +63,14 @@ const valuesOf: { [Key in keyof Required<Settings>]: Values<NonNullable<Settings
   offline: onOrOff,
   web: onOrOff,
   searxng_url: address,
+  active_server: serverName,
+  embedding_server: serverName,
 };
 
-export const settingKeys = Object.keys(valuesOf) as (keyof Settings)[];
+export const settingKeys = Object.keys(valuesOf) as SettingKey[];
 
 /** A setting as a user writes it. `label` is how they know it: its key, or its flag. */
-export function parseSetting<Key extends keyof Settings>(
+export function parseSetting<Key extends SettingKey>(
   key: Key,
   text: string,
   label: string = key.replaceAll("_", " "),

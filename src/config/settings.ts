@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Settings } from "../core/settings.ts";
 import { readJsonFile, updateJsonFile } from "./json-file.ts";
+import { readServers } from "./settings-servers.ts";
 import { parseSetting, settingKeys } from "./settings-values.ts";
 
 export { parseSetting };
@@ -25,7 +26,7 @@ export function readSettings(home: string): Settings {
     const text = typeof value === "string" ? value.trim() : JSON.stringify(value);
     return text ? [[key, parseSetting(key, text, `In ${file}, "${key}"`)]] : [];
   });
-  return { ...defaultSettings, ...Object.fromEntries(entries) };
+  return { ...defaultSettings, ...Object.fromEntries(entries), ...readServers(stored, file) };
 }
 
 /** A key set to undefined goes back to its default. Keys that are not ours stay as they are. */

@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { UsageError } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
-import { abilitiesOf, listModels } from "../models/installed.ts";
+import { ollamaName, type Settings } from "../core/settings.ts";
+import { modelsOn } from "../models/catalog.ts";
 
 const maxBytes = 20_000_000;
 /** PNG, JPEG and WebP, as Latin-1: the formats that Ollama decodes. */
@@ -24,12 +25,18 @@ export function readImage(absolutePath: string): string {
 }
 
 /** Refuses a model that cannot see, and names the installed ones that can. */
-export async function requireVision(model: Model, server: string, signal: AbortSignal): Promise<void> {
+export async function requireVision(
+  model: Model,
+  ollama: string,
+  signal: AbortSignal,
+  settings?: Pick<Settings, "active_server">,
+): Promise<void> {
   if (model.traits.vision) return;
-  const seeing: string[] = [];
-  for (const { name, remote } of await listModels(server, signal)) {
-    if (!remote && (await abilitiesOf(server, name, signal)).includes("vision")) seeing.push(name);
+  if (settings?.active_server) {
+    throw new UsageError(`${model.name} cannot see images. Load a model that can on ${settings.active_server}.`);
   }
+  const installed = await modelsOn({ name: ollamaName, url: ollama }, signal);
+  const seeing = installed.filter(({ abilities }) => abilities.includes("vision")).map(({ name }) => name);
   const cure =
     seeing.length > 0
       ? `These can: ${seeing.join(", ")}. Switch with: freeai model use ${seeing[0]}`

@@ -3,7 +3,8 @@ import { messageOf, UsageError } from "../core/errors.ts";
 import type { Finder, Hit } from "../core/finder.ts";
 import type { Project } from "../core/project.ts";
 import type { Settings } from "../core/settings.ts";
-import { openEmbedder } from "../models/embedder.ts";
+import { openEmbedderOn } from "../models/embedder.ts";
+import { embeddingServer } from "../models/servers.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { embedIndex } from "./embed-index.ts";
 import { type Release, taskLock, tryLock } from "./locks.ts";
@@ -134,7 +135,8 @@ export class ProjectFinder implements Finder {
   }
 
   private openEmbedder(signal: AbortSignal) {
-    return openEmbedder(this.options.server, this.options.settings().embedding_model, signal);
+    const settings = this.options.settings();
+    return openEmbedderOn(embeddingServer(this.options.server, settings), settings.embedding_model, signal);
   }
 
   private async stopEmbedding(): Promise<void> {

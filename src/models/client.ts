@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Ollama } from "ollama/browser";
-import { hasCode, messageOf, UsageError } from "../core/errors.ts";
+import { hasCode, UsageError } from "../core/errors.ts";
 
 export class ServerError extends Error {
   constructor(
@@ -14,9 +14,11 @@ export class ServerError extends Error {
   }
 }
 
+/** Another server may do better. */
 export class ServerDown extends UsageError {}
 
-/** Lends a client whose requests have no time limit, stop when `signal` does, and are closed afterwards. */
+type Fetch = (url: string | URL | Request, init?: RequestInit, key?: string) => Promise<Response>;
+
 export async function withOllama<T>(
   server: string,
   signal: AbortSignal,
@@ -24,14 +26,24 @@ export async function withOllama<T>(
 ): Promise<T> {
   // The browser build never reads a file that a string happens to name.
   const { Ollama } = await import("ollama/browser");
+  const whenDown = `Ollama is not answering at ${server}. Start it with \`ollama serve\`, or set OLLAMA_HOST.`;
+  return withFetch(whenDown, signal, (fetch) => use(new Ollama({ host: server, fetch })));
+}
+
+/** Lends a `fetch` whose requests have no time limit, stop when `signal` does, and are closed afterwards. */
+export async function withFetch<T>(
+  whenDown: string,
+  signal: AbortSignal,
+  use: (fetch: Fetch) => Promise<T>,
+): Promise<T> {
   const finished = new AbortController();
   const either = AbortSignal.any([signal, finished.signal]);
   try {
-    return await use(new Ollama({ host: server, fetch: (url, init) => request(String(url), init, either) }));
+    return await use((url, init, key) => request(String(url), { ...init, signal: either }, key));
   } catch (error) {
     signal.throwIfAborted();
     if (hasCode(error, "ECONNREFUSED", "ENOTFOUND", "EHOSTUNREACH", "ENETUNREACH", "EAI_AGAIN", "ETIMEDOUT")) {
-      throw new ServerDown(`Ollama is not answering at ${server}. Start it with \`ollama serve\`, or set OLLAMA_HOST.`);
+      throw new ServerDown(whenDown);
     }
     throw error;
   } finally {
@@ -40,24 +52,32 @@ export async function withOllama<T>(
 }
 
 /** Node's own fetch gives up after 300 silent seconds, which a laptop can spend reading a prompt. */
-async function request(url: string, init: RequestInit | undefined, signal: AbortSignal): Promise<Response> {
+async function request(url: string, init: RequestInit & { signal: AbortSignal }, key?: string): Promise<Response> {
   const http = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
-  const body = typeof init?.body === "string" ? init.body : "";
-  const headers = { "content-type": "application/json", "content-length": Buffer.byteLength(body) };
-  const outgoing = http.request(url, { method: init?.method, headers, signal, agent: false });
+  const body = typeof init.body === "string" ? init.body : "";
+  const headers = {
+    "content-type": "application/json",
+    "content-length": Buffer.byteLength(body),
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  const outgoing = http.request(url, { method: init.method, headers, signal: init.signal, agent: false });
   // After the headers, the same error also reaches whoever reads the body.
   outgoing.on("error", () => {}).end(body);
   const [incoming] = (await once(outgoing, "response")) as [IncomingMessage];
   const status = incoming.statusCode ?? 0;
   // Left to the library, an error that is not JSON would be printed to standard output.
-  if (status !== 200) throw new ServerError(status, errorIn(await text(incoming)) || `HTTP ${status}`);
+  if (status !== 200) throw new ServerError(status, errorIn(await text(incoming), key) || `HTTP ${status}`);
   return new Response(Readable.toWeb(incoming) as ReadableStream);
 }
 
-function errorIn(body: string): string {
+/** What a server says went wrong, less the key, which some repeat. */
+export function errorIn(body: string, key?: string): string {
+  const masked = key ? body.replaceAll(key, "[key]") : body;
   try {
-    return messageOf(JSON.parse(body).error ?? "");
+    const { error, message, detail } = JSON.parse(masked);
+    const said = error?.message ?? error ?? message ?? detail ?? "";
+    return typeof said === "string" ? said : JSON.stringify(said);
   } catch {
-    return body.trim().slice(0, 200);
+    return masked.replace(/\s+/g, " ").trim().slice(0, 200);
   }
 }

@@ -1,5 +1,6 @@
 import { readDefaults } from "../config/defaults.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
+import { ollamaName, type Server } from "../core/settings.ts";
 import { ServerError, withOllama } from "./client.ts";
 import { cloudRefusal, listModels, matchModels, refuseCloudName } from "./installed.ts";
 
@@ -17,6 +18,13 @@ export interface Embedder {
   embedPassages(passages: Passage[], signal: AbortSignal): Promise<(number[] | undefined)[]>;
 }
 
+/** An embedding model as its server offers it. */
+export interface VectorSource {
+  name: string;
+  digest: string;
+  vectorsOf(input: string[], signal: AbortSignal): Promise<number[][] | undefined>;
+}
+
 interface Templates {
   query: string;
   document: string;
@@ -26,17 +34,30 @@ const queryCharacters = 800;
 const shortestCut = 100;
 
 /** A UsageError says why there is none: the server is down, or the model is missing or not local. */
-export async function openEmbedder(server: string, wanted: string, signal: AbortSignal): Promise<Embedder> {
+export async function openEmbedderOn(server: Server, wanted: string, signal: AbortSignal): Promise<Embedder> {
+  if (server.name === ollamaName) return openEmbedder(server.url, wanted, signal);
+  const { compatibleVectors } = await import("./openai/embed.ts");
+  return embedderOver(await compatibleVectors(server, wanted, signal));
+}
+
+export async function openEmbedder(ollama: string, wanted: string, signal: AbortSignal): Promise<Embedder> {
   refuseCloudName(wanted);
-  const [model] = matchModels(wanted, await listModels(server, signal));
+  const [model] = matchModels(wanted, await listModels(ollama, signal));
   if (!model) throw new UsageError(`${wanted} is not installed. Add it with \`freeai model pull ${wanted}\`.`);
   if (model.remote) throw cloudRefusal(model.name);
-  const { name, digest } = model;
+  return embedderOver({
+    ...model,
+    vectorsOf: async (input, signal) =>
+      (await withOllama(ollama, signal, (client) => client.embed({ model: model.name, input }))).embeddings,
+  });
+}
+
+function embedderOver({ name, digest, vectorsOf }: VectorSource): Embedder {
   const { query, document } = templatesFor(name);
 
   async function embed(input: string[], signal: AbortSignal): Promise<number[][]> {
-    const { embeddings } = await withOllama(server, signal, (client) => client.embed({ model: name, input }));
-    const size = embeddings?.[0]?.length;
+    const embeddings = (await vectorsOf(input, signal)) ?? [];
+    const size = embeddings[0]?.length;
     if (!size || embeddings.length !== input.length || embeddings.some((vector) => vector.length !== size)) {
       throw new Error("the server's reply does not hold one vector for each text");
     }
@@ -86,6 +107,7 @@ function fill(template: string, passage: Passage): string {
 
 function isAboutInput(error: unknown): boolean {
   return (
-    error instanceof ServerError && (error.status === 413 || /length|too (?:long|large)|NaN/.test(messageOf(error)))
+    error instanceof ServerError &&
+    (error.status === 413 || /length|context size|too (?:long|large)|NaN/.test(messageOf(error)))
   );
 }

@@ -1,9 +1,8 @@
 import { isIPv6 } from "node:net";
+import { dialable } from "../config/settings-servers.ts";
 import { UsageError } from "../core/errors.ts";
 
 const defaultPort = 11434;
-/** Addresses that a server listens on but that a client cannot dial everywhere. */
-const loopbackFor: Record<string, string> = { "0.0.0.0": "127.0.0.1", "[::]": "[::1]" };
 
 /** The server's base URL, from OLLAMA_HOST in any form that Ollama itself accepts. */
 export function serverUrl(env: NodeJS.ProcessEnv): string {
@@ -12,11 +11,11 @@ export function serverUrl(env: NodeJS.ProcessEnv): string {
   if (!URL.canParse(text) || !/^https?:/i.test(text)) {
     throw new UsageError(`OLLAMA_HOST is "${given}", which is not an address. Set it like 127.0.0.1:${defaultPort}.`);
   }
-  const url = new URL(text);
+  const url = dialable(new URL(text));
   const port = url.port || (url.protocol === "https:" ? 443 : 80);
   // People paste the address of an API, not of the server.
   const path = url.pathname.replace(/(\/v1|\/api)?\/*$/, "");
-  return `${url.protocol}//${loopbackFor[url.hostname] ?? url.hostname}:${port}${path}`;
+  return `${url.protocol}//${url.hostname}:${port}${path}`;
 }
 
 function withHostAndPort(given: string): string {

@@ -37,7 +37,7 @@ export async function abilitiesOf(server: string, name: string, signal: AbortSig
 }
 
 /** The model of that name; or, for a name with no tag and no `:latest`, each of its tags. */
-export function matchModels(name: string, installed: InstalledModel[]): InstalledModel[] {
+export function matchModels<Model extends InstalledModel>(name: string, installed: Model[]): Model[] {
   const wanted = name.trim().toLowerCase();
   const exact = installed.filter((model) => [wanted, `${wanted}:latest`].includes(model.name.toLowerCase()));
   return exact.length > 0 ? exact : installed.filter((model) => model.name.toLowerCase().startsWith(`${wanted}:`));

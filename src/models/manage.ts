@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../core/errors.ts";
+import { Failure, messageOf, UsageError } from "../core/errors.ts";
 import { withOllama } from "./client.ts";
 import { refuseCloudName } from "./installed.ts";
 
@@ -36,7 +36,7 @@ export async function pullModel(
     if (/file does not exist|invalid model name/.test(reason)) {
       throw new UsageError(`There is no model named ${name}. Check the name at https://ollama.com/library`);
     }
-    throw new Error(`The download of ${name} stopped (${reason}). To resume: freeai model pull ${name}`);
+    throw new Failure(`The download of ${name} stopped (${reason}). To resume: freeai model pull ${name}`);
   }
 }
 

@@ -1,75 +1,68 @@
-import type { ShowResponse } from "ollama/browser";
-import { UsageError } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
-import type { Settings } from "../core/settings.ts";
-import { withOllama } from "./client.ts";
-import { cloudRefusal, listModels, matchModels, refuseCloudName } from "./installed.ts";
-import { OllamaModel } from "./ollama-model.ts";
-import { type ModelFacts, profileFor, profiles } from "./profile.ts";
+import { ollamaName, type Server, type Settings } from "../core/settings.ts";
+import { ServerDown } from "./client.ts";
+import { openOnOllama } from "./open-on-ollama.ts";
+import { KeptDropping } from "./served-model.ts";
+import { Offline, permitted, serverNamed } from "./servers.ts";
 
-/** Finds the active model and makes sure that it is local and can chat, before any of the user's text is sent. */
+/** The active model on the active server, or on the first fallback that works. `warn` is told of each switch. */
 export async function openModel(
-  server: string,
+  ollama: string,
   settings: Settings,
   signal: AbortSignal,
-  _warn?: (text: string) => void,
+  warn: (text: string) => void = () => {},
 ): Promise<Model> {
-  const name = await installedName(server, settings.active_model, signal);
-  const [shown, { version }] = await withOllama(server, signal, (client) =>
-    Promise.all([client.show({ model: name }), client.version().catch(() => ({ version: "0" }))]),
-  );
-  if ("remote_host" in shown && shown.remote_host) throw cloudRefusal(name);
-  const facts = factsOf(name, shown);
-  if (!facts.abilities.includes("completion")) {
-    const does = facts.abilities.includes("embedding") ? "only makes embeddings" : "cannot chat";
-    throw new UsageError(`${name} ${does}. Pick a chat model from \`freeai model list\`.`);
-  }
-  const profile = profileFor(facts, settings);
-  if (profile.traits.calling === "native" && !facts.abilities.includes("tools")) {
-    throw new UsageError(`${name} has no native tool calls. Pass \`--tool-calling guided\`.`);
-  }
-  return new OllamaModel(server, { name, version, profile, ownStops: facts.ownStops });
-}
+  const active = serverNamed(ollama, settings, settings.active_server);
+  const fallbacks = (settings.fallback_servers ?? []).filter((name) => name !== active.name);
+  if (fallbacks.length === 0) return openOn(active, settings, signal);
+  let serving = active.name;
 
-async function installedName(server: string, wanted: string | undefined, signal: AbortSignal): Promise<string> {
-  if (wanted) refuseCloudName(wanted);
-  const installed = await listModels(server, signal);
-  if (!wanted) {
-    throw new UsageError(
-      installed.length > 0
-        ? "No model is chosen. See `freeai model list`, then run `freeai model use NAME` or pass `--model NAME`."
-        : `No model is installed. Get one with \`freeai model pull ${profiles.suggested}\`.`,
-    );
+  async function fallBack(cause: unknown, tool_calling: Settings["tool_calling"], signal: AbortSignal): Promise<Model> {
+    if (![ServerDown, KeptDropping, Offline].some((kind) => cause instanceof kind)) throw cause;
+    const reasons = [messageOf(cause)];
+    for (const name of [active.name, ...fallbacks].filter((each) => each !== serving)) {
+      const active_model = name === active.name ? settings.active_model : settings.server_models?.[name];
+      try {
+        const server = serverNamed(ollama, settings, name);
+        const model = await openOn(server, { ...settings, active_model, tool_calling }, signal);
+        const why = cause instanceof Offline ? "is not on this machine" : "is not answering";
+        warn(`The server ${serving} ${why}. Switched to ${model.name} on ${name} (${server.url}).`);
+        serving = name;
+        return model;
+      } catch (error) {
+        signal.throwIfAborted();
+        reasons.push(`Fallback ${name}: ${messageOf(error)}`);
+      }
+    }
+    throw new ServerDown(reasons.join("\n"));
   }
-  const [model, ...others] = matchModels(wanted, installed).filter(
-    (match, _, all) => all.length === 1 || !match.remote,
-  );
-  if (!model) throw new UsageError(`${wanted} is not installed. Get it with \`freeai model pull ${wanted}\`.`);
-  if (others.length > 0) {
-    throw new UsageError(
-      `${wanted} has several tags. Name one: ${[model, ...others].map(({ name }) => name).join(", ")}.`,
-    );
-  }
-  refuseCloudName(model.name);
-  if (model.remote) throw cloudRefusal(model.name);
-  return model.name;
-}
 
-function factsOf(name: string, shown: ShowResponse): ModelFacts {
-  // Typed as a Map by the library, but it arrives as a plain object.
-  const info = (shown.model_info ?? {}) as unknown as Record<string, string | number | undefined>;
-  const architecture = String(info["general.architecture"] ?? shown.details?.family ?? "");
-  const parameter = (key: string) =>
-    [...(shown.parameters ?? "").matchAll(new RegExp(`^${key}\\s+(.+?)\\s*$`, "gm"))].map(([, value = ""]) => value);
-  const [, size, unit = "B"] = /([\d.]+)\s*([MBT])/i.exec(shown.details?.parameter_size ?? "") ?? [];
+  let current = await openOn(active, settings, signal).catch((error) => fallBack(error, settings.tool_calling, signal));
   return {
-    name,
-    architecture,
-    billions: size ? Number(size) * 1000 ** ("MBT".indexOf(unit.toUpperCase()) - 1) : undefined,
-    abilities: shown.capabilities ?? ["completion"],
-    trainedWindow: Number(info[`${architecture}.context_length`]) || undefined,
-    ownWindow: Number(parameter("num_ctx")[0]) || undefined,
-    ownStops: parameter("stop").map((quoted) => quoted.replace(/^"|"$/g, "").replaceAll("\\n", "\n")),
-    template: shown.template ?? "",
+    get name() {
+      return current.name;
+    },
+    get traits() {
+      return current.traits;
+    },
+    async chat(request, listener) {
+      for (let switches = 0; ; switches++) {
+        try {
+          return await current.chat(request, listener);
+        } catch (error) {
+          if (switches === fallbacks.length) throw error;
+          // The conversation so far is written in one way of calling tools.
+          current = await fallBack(error, current.traits.calling, listener.signal);
+          listener.onRetry?.("The reply was lost");
+        }
+      }
+    },
   };
+}
+
+export async function openOn(server: Server, settings: Settings, signal: AbortSignal): Promise<Model> {
+  const { name, url } = permitted(server, settings);
+  if (name === ollamaName) return openOnOllama(url, settings, signal);
+  return (await import("./openai/open.ts")).openCompatible(server, settings, signal);
 }

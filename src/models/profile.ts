@@ -1,4 +1,5 @@
 import { readDefaults } from "../config/defaults.ts";
+import { UsageError } from "../core/errors.ts";
 import type { ModelTraits, ToolCalling } from "../core/model.ts";
 import type { Settings } from "../core/settings.ts";
 
@@ -28,10 +29,16 @@ export interface ModelFacts {
   billions?: number;
   abilities: string[];
   trainedWindow?: number;
-  /** The Modelfile's own `num_ctx` and stop strings. */
+  /** The Modelfile's own `num_ctx`, or the window that the server was started with. */
   ownWindow?: number;
-  ownStops: string[];
-  template: string;
+  /** Ollama's. It tells whether a final assistant message is continued. */
+  template?: string;
+}
+
+/** From a size as people write it: "135M", "7.6B", or within a name, as in Qwen3-30B-A3B. */
+export function billionsIn(text: string): number | undefined {
+  const [, size, unit = "B"] = /(?<![a-z\d.])(\d[\d.]*)\s*([MBT])(?![a-z\d])/i.exec(text) ?? [];
+  return size ? Number(size) * 1000 ** ("MBT".indexOf(unit.toUpperCase()) - 1) : undefined;
 }
 
 export type Profile = Pick<Family, "think" | "temperature" | "warming" | "hottest"> & { traits: ModelTraits };
@@ -48,7 +55,7 @@ export function profileFor(
   const billions = facts.billions ?? profiles.native_from;
   const suitsNative = facts.abilities.includes("tools") && billions >= profiles.native_from;
   const automatic = suitsNative ? (family.calling ?? "native") : "guided";
-  const leavesLastMessageOpen = /\$last|slice \$?\.Messages/.test(facts.template);
+  const leavesLastMessageOpen = /\$last|slice \$?\.Messages/.test(facts.template ?? "");
   return {
     think,
     temperature: settings.temperature ?? family.temperature,
@@ -64,4 +71,24 @@ export function profileFor(
       vision: facts.abilities.includes("vision"),
     },
   };
+}
+
+/** Each draw of a request has its own seed, and is warmer than the last. No penalties: they work against copying code. */
+export function samplingFor({ temperature, warming, hottest }: Profile, draw = 0) {
+  return {
+    temperature: Math.max(temperature, Math.min(temperature + draw * warming, hottest)),
+    seed: draw + 1,
+    presence_penalty: 0,
+    frequency_penalty: 0,
+  };
+}
+
+export function refuseUnfit({ name, abilities }: Pick<ModelFacts, "name" | "abilities">, { traits }: Profile): void {
+  if (!abilities.includes("completion")) {
+    const does = abilities.includes("embedding") ? "only makes embeddings" : "cannot chat";
+    throw new UsageError(`${name} ${does}. Pick a chat model from \`freeai model list\`.`);
+  }
+  if (traits.calling === "native" && !abilities.includes("tools")) {
+    throw new UsageError(`${name} has no native tool calls. Pass \`--tool-calling guided\`.`);
+  }
 }

@@ -1,19 +1,31 @@
-import type { ChatResponse } from "ollama/browser";
-import { messageOf } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
 import type { Reply, ReplyListener } from "../core/model.ts";
 import { restore, throughout } from "./control-tokens.ts";
 import { endsInLoop } from "./repetition.ts";
 import { splitThought } from "./think-tags.ts";
 
-/** The last chunk. The server leaves out any figure that is zero. */
-export type Totals = Partial<ChatResponse> & { prompt_eval_cached_count?: number };
+/** How a reply ended, and whichever figures the server gave for it. */
+export interface Totals {
+  ending: "stop" | "length";
+  promptTokens?: number;
+  cachedTokens?: number;
+  outputTokens?: number;
+  readMs?: number;
+  writeMs?: number;
+}
+
+/** A piece of a reply, from any kind of server. The last one has the totals. */
+export interface Chunk {
+  text?: string;
+  thinking?: string;
+  calls?: ToolCall[];
+  totals?: Totals;
+}
+
+export type Received = Omit<Reply, "usage"> & { totals?: Totals };
 
 /** Reads a stream to its end, or until the model is seen to loop. */
-export async function readReply(
-  stream: AsyncIterable<ChatResponse>,
-  listener: ReplyListener,
-): Promise<Omit<Reply, "usage"> & { totals?: Totals }> {
+export async function readReply(stream: AsyncIterable<Chunk>, listener: ReplyListener): Promise<Received> {
   const calls: ToolCall[] = [];
   let content = "";
   let thinking = "";
@@ -27,25 +39,16 @@ export async function readReply(
     told = now;
   };
 
-  try {
-    for await (const chunk of stream) {
-      const { message } = chunk;
-      content += message?.content ?? "";
-      thinking += message?.thinking ?? "";
-      if (message?.thinking) listener.onThinking?.(message.thinking);
-      for (const call of message?.tool_calls ?? []) {
-        const id = "id" in call ? String(call.id) : undefined;
-        calls.push({ id, name: call.function.name, args: throughout(call.function.arguments ?? {}, restore) });
-      }
-      tell(false);
-      if (chunk.done) totals = chunk;
-      else if (endsInLoop(message?.thinking ? thinking : content)) break;
-    }
-  } catch (error) {
-    // The server's own guard against loops ends the stream cleanly, with neither `done` nor an error.
-    if (!messageOf(error).startsWith("Did not receive done")) throw error;
+  for await (const chunk of stream) {
+    content += chunk.text ?? "";
+    thinking += chunk.thinking ?? "";
+    if (chunk.thinking) listener.onThinking?.(chunk.thinking);
+    for (const call of chunk.calls ?? []) calls.push({ ...call, args: throughout(call.args, restore) });
+    tell(false);
+    if (chunk.totals) totals = chunk.totals;
+    else if (endsInLoop(chunk.thinking ? thinking : content)) break;
   }
   tell(true);
-  const ending = !totals ? "looped" : totals.done_reason === "length" ? "length" : "stop";
+  const ending = totals?.ending ?? "looped";
   return { text: restore(told.text), thinking: thinking + told.thought, calls, ending, totals };
 }

@@ -2,7 +2,7 @@ import type { ChatRequest, Message as OllamaMessage, Tool } from "ollama/browser
 import type { Message } from "../core/message.ts";
 import type { ModelRequest } from "../core/model.ts";
 import { defuse, throughout } from "./control-tokens.ts";
-import type { Profile } from "./profile.ts";
+import { type Profile, samplingFor } from "./profile.ts";
 
 export interface Target {
   name: string;
@@ -17,8 +17,6 @@ export type ChatBody = ChatRequest & { stream: true; truncate: false; shift?: fa
 /** Every request is built here, because a change in `num_ctx` or `shift` reloads the model and loses its cache. */
 export function buildRequest({ name, version, profile, ownStops }: Target, request: ModelRequest): ChatBody {
   const since = (release: string) => version.localeCompare(release, "en", { numeric: true }) >= 0;
-  const draw = request.draw ?? 0;
-  const warmed = Math.min(profile.temperature + draw * profile.warming, profile.hottest);
   return {
     // With this suffix the server refuses to forward, even if the name has since become a stub.
     model: since("0.18.0") ? `${name}:local` : name,
@@ -36,12 +34,8 @@ export function buildRequest({ name, version, profile, ownStops }: Target, reque
     options: {
       num_ctx: profile.traits.window,
       num_predict: Math.max(1, request.maxTokens),
-      temperature: Math.max(profile.temperature, warmed),
-      seed: draw + 1,
-      // Penalties work against copying code.
+      ...samplingFor(profile, request.draw),
       repeat_penalty: 1,
-      presence_penalty: 0,
-      frequency_penalty: 0,
       // Any list here replaces the model's own.
       stop: request.stop && [...ownStops, ...request.stop],
     },

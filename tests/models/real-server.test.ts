@@ -1,15 +1,63 @@
 import { describe, expect, test } from "vitest";
+import { parseServer } from "../../src/config/settings-servers.ts";
 import { WindowOverflow } from "../../src/core/model.ts";
+import { modelsOn } from "../../src/models/catalog.ts";
+import { openEmbedderOn } from "../../src/models/embedder.ts";
 import { serverUrl } from "../../src/models/host.ts";
-import { openModel } from "../../src/models/open-model.ts";
+import { openModel, openOn } from "../../src/models/open-model.ts";
 
-const name = process.env.FREEAI_REAL_MODEL;
+const { FREEAI_REAL_MODEL, FREEAI_REAL_SERVER, FREEAI_REAL_EMBEDDING_SERVER } = process.env;
 const { signal } = new AbortController();
-const open = () =>
-  openModel(serverUrl(process.env), { active_model: name, tool_calling: "guided", context: 2048 }, signal);
 const user = (content) => ({ role: "user", content });
+const serverAt = (url) => parseServer({ name: "real", url }, "The server's");
+const openOnOllama = () =>
+  openModel(serverUrl(process.env), { active_model: FREEAI_REAL_MODEL, tool_calling: "guided", context: 2048 }, signal);
+const openOnLlama = () => openOn(serverAt(FREEAI_REAL_SERVER), { tool_calling: "guided" }, signal);
 
-describe.runIf(name)("a real Ollama", { timeout: 300_000 }, () => {
+describe.runIf(FREEAI_REAL_MODEL)("a real Ollama", { timeout: 300_000 }, () => behavesAsAModel(openOnOllama));
+
+describe.runIf(FREEAI_REAL_SERVER)("a real llama-server", { timeout: 300_000 }, () => {
+  behavesAsAModel(openOnLlama);
+
+  test("keeps a schema's order of keys, choices and lengths", async () => {
+    const properties = {
+      z: { anyOf: [{ const: "left" }, { enum: ["right"] }] },
+      a: { type: "string", maxLength: 8 },
+    };
+    const schema = { type: "object", properties, required: ["z", "a"], additionalProperties: false };
+    const request = { messages: [user("Write a long story.")], schema, maxTokens: 200 };
+    expect(Object.entries(JSON.parse((await (await openOnLlama()).chat(request, { signal })).text))).toEqual([
+      ["z", expect.stringMatching(/^(left|right)$/)],
+      ["a", expect.stringMatching(/^.{0,8}$/su)],
+    ]);
+  });
+
+  test("continues an opened reply up to a stop string, and reads a repeated prompt from its cache", async () => {
+    const model = await openOnLlama();
+    const messages = [user("Count from 1 to 20."), { role: "assistant", content: "1, 2, 3, 4," }];
+    const count = () => model.chat({ messages, stop: [", 7"], maxTokens: 50 }, { signal });
+    expect([model.traits.continues, await count()]).toMatchObject([true, { text: " 5, 6", ending: "stop" }]);
+    const { usage } = await count();
+    expect(usage.newTokens).toBeLessThan(usage.promptTokens / 4);
+  });
+});
+
+test.runIf(FREEAI_REAL_EMBEDDING_SERVER)(
+  "a real llama-server embeds by meaning, and long text too",
+  async () => {
+    const server = serverAt(FREEAI_REAL_EMBEDDING_SERVER);
+    const embedder = await openEmbedderOn(server, (await modelsOn(server, signal))[0].name, signal);
+    const passages = ["Check the user's password.", "Bake bread. ".repeat(1000)].map((text) => ({ title: "", text }));
+    const query = await embedder.embedQuery("login", signal);
+    const [near, far] = (await embedder.embedPassages(passages, signal)).map((vector) =>
+      vector.reduce((sum, value, i) => sum + value * query[i], 0),
+    );
+    expect(near).toBeGreaterThan(far);
+  },
+  300_000,
+);
+
+function behavesAsAModel(open) {
   test("holds a reply to a schema with a fixed list of steps", async () => {
     const step = {
       type: "object",
@@ -26,8 +74,10 @@ describe.runIf(name)("a real Ollama", { timeout: 300_000 }, () => {
   });
 
   test("refuses a prompt that is longer than the window, and does not cut it", async () => {
-    const messages = [user("one two three ".repeat(1000)), { role: "assistant", content: "Yes." }, user("Go on.")];
-    await expect((await open()).chat({ messages, maxTokens: 5 }, { signal })).rejects.toThrow(WindowOverflow);
+    const model = await open();
+    const long = user("one two ".repeat(model.traits.window));
+    const messages = [long, { role: "assistant", content: "Yes." }, user("Go on.")];
+    await expect(model.chat({ messages, maxTokens: 5 }, { signal })).rejects.toThrow(WindowOverflow);
   });
 
   test("ends at the output cap, and counts tokens", async () => {
@@ -43,4 +93,4 @@ describe.runIf(name)("a real Ollama", { timeout: 300_000 }, () => {
     );
     await expect(reply).rejects.toMatchObject({ name: "AbortError" });
   });
-});
+}
