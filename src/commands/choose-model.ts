@@ -1,31 +1,43 @@
-import { UsageError } from "../core/errors.ts";
+import { Failure, UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
 import type { Settings } from "../core/settings.ts";
+import { ServerDown } from "../models/client.ts";
 import { abilitiesOf, cloudRefusal, type InstalledModel, listModels, matchModels } from "../models/installed.ts";
 import { changeSettings } from "./current-settings.ts";
 import { sizeOf } from "./format.ts";
 import type { Host } from "./host.ts";
 
-export const getFirstModel = "Download one with: freeai model pull qwen2.5-coder:7b";
+export const getFirstModel = "To get one that fits this machine: freeai setup";
 
-/** The model for the prompt to start with. The first time, the user picks one and it is saved. */
+/** The model for the prompt to start with. The first time, the user picks one, or is offered the set-up. */
 export async function ensureModel(host: Host, settings: Settings): Promise<string | undefined> {
-  if (settings.active_model) return settings.active_model;
+  // Another server needs no Ollama, and says for itself what it offers.
+  if (settings.active_model || settings.active_server) return settings.active_model;
   try {
-    const models = await chatModels(host);
+    const models = await chatModels(host).catch((error) => {
+      if (error instanceof ServerDown) return undefined;
+      throw error;
+    });
+    if (!models?.length)
+      return await offerSetup(host, settings, models ? "No model is installed" : "Ollama is not running");
     const model = models.length === 1 ? models[0] : await pickModel(host, models);
     if (model) await changeSettings(host, { active_model: model.name });
     return model?.name;
   } catch (error) {
     // The prompt still opens: its commands are the way out.
-    if (!(error instanceof UsageError)) throw error;
+    if (!(error instanceof UsageError || error instanceof Failure)) throw error;
     host.terminal.note(printable(error.message));
     return undefined;
   }
 }
 
+async function offerSetup(host: Host, { offline }: Settings, lack: string): Promise<string | undefined> {
+  if (!(await host.terminal.confirm(`${lack}. Set up now?`))) throw new UsageError(`${lack}. To set up: freeai setup`);
+  return (await import("./setup-actions.ts")).setUp(host, { offline });
+}
+
 /** A cloud model is never asked about: Ollama would forward the question. */
-export async function abilitiesHere(host: Host, model: InstalledModel): Promise<string[]> {
+async function abilitiesHere(host: Host, model: InstalledModel): Promise<string[]> {
   return model.remote ? [] : abilitiesOf(host.server, model.name, host.signal);
 }
 

@@ -1,6 +1,9 @@
 /** Bad usage or set-up. The message names the cause and the way out, and is shown with no stack trace. */
 export class UsageError extends Error {}
 
+/** Work that failed in a foreseen way. The message says all, so no trace is logged. */
+export class Failure extends Error {}
+
 /** Something the model asked for cannot be done. The message goes back to the model, which may try again. */
 export class Refusal extends Error {}
 

@@ -144,9 +144,9 @@ test("a server that is down is named with its cure", async () => {
 test.each([
   ["takes the only model that chats", [guidedModel, embedder, cloudStub], "tiny:1b"],
   ["asks among several", [guidedModel, nativeModel], "big:14b"],
-  ["names the pull command when there is none", [embedder], undefined],
+  ["names the set-up when there is none", [embedder], undefined],
 ])("a first run %s", async (_, installed, expected) => {
-  const { host, project, active } = await setUp({ installed, answers: ["big"] });
+  const { host, project, active } = await setUp({ installed, answers: [expected && "big"] });
   expect([await ensureModel(host, readSettings(project.home)), active()]).toEqual([expected, expected]);
-  expect(host.noted.join().includes("model pull")).toBe(expected === undefined);
+  expect(host.noted.join().includes("freeai setup")).toBe(expected === undefined);
 });
