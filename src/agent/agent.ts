@@ -10,7 +10,7 @@ import { levelOf, rulesetsFor } from "../context/rulesets.ts";
 import type { Agent, PastTask, TaskOptions } from "../core/agent.ts";
 import type { Place } from "../core/event.ts";
 import type { TaskResult } from "../core/result.ts";
-import type { Settings } from "../core/settings.ts";
+import { ollamaName, type Settings } from "../core/settings.ts";
 import type { Tool } from "../core/tool.ts";
 import { attach } from "./attachments.ts";
 import { notesFor, recapOf } from "./briefing.ts";
@@ -72,6 +72,7 @@ export class ModelAgent implements Agent {
     const dialogue = new Dialogue(this.callerFor(tools), {
       ...{ model, emit, signal, essentials, fallback },
       conversation: this.conversation,
+      server: settings.active_server ?? ollamaName,
       limits: options,
       replyTokens: budget.reply,
     });

@@ -21,6 +21,8 @@ export interface Ask extends Partial<Pick<ModelRequest, "schema" | "stop" | "dra
 
 interface Setting {
   model: Model;
+  /** The name of the active server. */
+  server: string;
   conversation: Conversation;
   emit: Emit;
   signal: AbortSignal;
@@ -91,14 +93,14 @@ export class Dialogue {
   }
 
   private async send({ kind, opening, ...asked }: Ask, maxTokens: number): Promise<Reply> {
-    const { model, conversation, emit, signal, limits } = this.setting;
+    const { model, server, conversation, emit, signal, limits } = this.setting;
     const opened: Message[] = opening ? [{ role: "assistant", content: opening }] : [];
     const messages = [...this.caller.prefix, ...conversation.messages, ...opened];
     const delta = (kind: Ask["kind"] | "thinking" | "prose") => (text: string) => emit({ type: "delta", kind, text });
     let prose = new ProseFilter(delta("prose"));
     const request = { ...asked, messages, maxTokens, tools: this.caller.specs };
     if (limits.verbose) emit({ type: "request", request });
-    emit({ type: "model-started" });
+    emit({ type: "model-started", model: model.name, server });
     const reply = await model.chat(request, {
       signal,
       onText(text) {
@@ -109,7 +111,7 @@ export class Dialogue {
       onRetry(reason) {
         prose = new ProseFilter(delta("prose"));
         emit({ type: "notice", level: "warning", text: `${reason}. Trying again.` });
-        emit({ type: "model-started" });
+        emit({ type: "model-started", model: model.name, server });
       },
     });
     prose.end();

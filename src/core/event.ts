@@ -23,7 +23,7 @@ export type EventBody =
   | { type: "step-finished"; index: number; state: StepState }
   /** Only when asked for, since each one repeats the whole conversation. */
   | { type: "request"; request: ModelRequest }
-  | { type: "model-started" }
+  | { type: "model-started"; model: string; server: string }
   /** A piece of a reply as it streams. `prose` repeats, a little later, the part of `words` that is meant for reading. */
   | { type: "delta"; kind: "words" | "code" | "call" | "thinking" | "prose"; text: string }
   | { type: "model-finished"; usage: Usage }

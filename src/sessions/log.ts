@@ -22,11 +22,30 @@ export function appendEntry(file: string, entry: object): void {
 /** Reads from the end, so that the newest entries cost the same however long the file is. Skips a torn line. */
 export function* newestEntries<Entry>(file: string): Generator<Entry> {
   for (const line of linesFromEnd(file)) {
-    const { v, ...entry } = parseLine(line) ?? {};
-    if (typeof v !== "number") continue;
-    if (v > version) throw new UsageError(`${file} was written by a newer freeai. Upgrade freeai.`);
-    yield entry as Entry;
+    yield* entryIn<Entry>(line, file);
   }
+}
+
+/** The whole lines from byte `start` on, oldest first, and where to read from next time. */
+export function entriesFrom<Entry>(file: string, start: number): { entries: Entry[]; next: number } {
+  const descriptor = openIfPresent(file);
+  if (descriptor === undefined) return { entries: [], next: 0 };
+  try {
+    const bytes = readBytes(descriptor, start, Math.max(start, fstatSync(descriptor).size));
+    const whole = bytes.subarray(0, bytes.lastIndexOf(newline) + 1);
+    const lines = whole.toString().split("\n");
+    return { entries: lines.flatMap((line) => entryIn<Entry>(line, file)), next: start + whole.length };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Empty for a torn line. */
+function entryIn<Entry>(line: string, file: string): Entry[] {
+  const { v, ...entry } = parseLine(line) ?? {};
+  if (typeof v !== "number") return [];
+  if (v > version) throw new UsageError(`${file} was written by a newer freeai. Upgrade freeai.`);
+  return [entry as Entry];
 }
 
 function parseLine(line: string): { v?: unknown } | undefined {

@@ -5,7 +5,7 @@ import { describeStep, type Step, type StepState } from "../core/plan.ts";
 import { estimateTokens } from "../core/tokens.ts";
 import { tokensText } from "./ledger.ts";
 import { paint } from "./paint.ts";
-import { clip, oneLine, shortTime } from "./text.ts";
+import { clip, oneLine, shortTime, subjectOf } from "./text.ts";
 import { stepMarks } from "./transcript.ts";
 
 const phaseNames: Record<Phase, string> = {
@@ -91,7 +91,6 @@ export class Activity {
   }
 }
 
-function callText({ name, args }: ToolCall): string {
-  const subject = args.command ?? args.path ?? args.query ?? args.url ?? args.action;
-  return typeof subject === "string" ? `${name} ${subject.slice(0, previewCharacters)}` : name;
+function callText(call: ToolCall): string {
+  return `${call.name} ${subjectOf(call)?.slice(0, previewCharacters) ?? ""}`.trimEnd();
 }

@@ -9,6 +9,7 @@ import { exitCodes, type TaskResult } from "../core/result.ts";
 import type { Settings } from "../core/settings.ts";
 import { openSession } from "../sessions/session.ts";
 import { Interrupts } from "./interrupts.ts";
+import { jsonLine } from "./json-line.ts";
 import { columnsOf, writeLine } from "./paint.ts";
 import { pipedAttachment, pipedText } from "./piped-text.ts";
 import type { TaskView } from "./task-view.ts";
@@ -73,12 +74,7 @@ export function printJsonFailure(error: unknown): void {
 }
 
 function printJson(event: AgentEvent): void {
-  // JSON leaves these raw, and a terminal would obey them or a reader take them for line ends.
-  const escaped = JSON.stringify(event).replace(
-    /[\x7f-\x9f\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  process.stdout.write(`${escaped}\n`);
+  process.stdout.write(`${jsonLine(event)}\n`);
 }
 
 async function viewFor(json: boolean, interrupts: Interrupts): Promise<TaskView & { close?(): void }> {

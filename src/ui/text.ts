@@ -1,4 +1,5 @@
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui/dist/utils.js";
+import type { ToolCall } from "../core/message.ts";
 import { printable } from "../core/printable.ts";
 
 /** Untrusted text on one line. */
@@ -16,6 +17,12 @@ export function hang(prefix: string, text: string, width: number): string {
   const indent = visibleWidth(prefix);
   const lines = wrapTextWithAnsi(text.replaceAll("\t", "    "), Math.max(10, width - indent));
   return prefix + lines.join(`\n${" ".repeat(indent)}`);
+}
+
+/** The argument that tells one call of a tool from another. */
+export function subjectOf({ args }: ToolCall): string | undefined {
+  const subject = args.command ?? args.path ?? args.query ?? args.url ?? args.action;
+  return typeof subject === "string" ? subject : undefined;
 }
 
 export function shortCount(count: number): string {

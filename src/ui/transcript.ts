@@ -107,7 +107,7 @@ function placesText(places: Place[]): string {
 }
 
 /** All that a yes to the plan would allow. */
-function planText({ steps, files, checks, network }: Plan, width: number): string {
+export function planText({ steps, files, checks, network }: Plan, width: number): string {
   const own = new Set(steps.flatMap(pathsOf));
   const others = files.filter((file) => !own.has(file));
   const notes = [
