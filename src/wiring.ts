@@ -12,6 +12,7 @@ import { type Model, noUsage } from "./core/model.ts";
 import type { TaskResult } from "./core/result.ts";
 import type { Settings } from "./core/settings.ts";
 import type { Tool } from "./core/tool.ts";
+import { Extensions } from "./extensions.ts";
 import { ProjectFinder } from "./index/project-finder.ts";
 import { openModel } from "./models/open-model.ts";
 import { Gate } from "./permissions/gate.ts";
@@ -54,6 +55,7 @@ class LocalAssistant implements Assistant {
   private readonly shell: Shell;
   private readonly finder: ProjectFinder;
   private readonly gate: Gate;
+  private readonly extensions: Extensions;
 
   constructor(private readonly options: AssistantOptions) {
     const { project, server, approver, yes, allow } = options;
@@ -62,6 +64,7 @@ class LocalAssistant implements Assistant {
     const notify = (text: string) => this.emit({ type: "notice", level: "info", text });
     const workspace = new Workspace(project, { forbids: this.forbids });
     this.workspace = workspace;
+    this.extensions = new Extensions(project, workspace, this.emit);
     this.shell = new Shell(project, { sandbox: this.settings.sandbox, notify });
     this.finder = new ProjectFinder({
       ...{ project, workspace, server, notify },
@@ -104,6 +107,7 @@ class LocalAssistant implements Assistant {
       };
     });
     this.past = [...this.past.slice(-5), { task, result }];
+    await this.extensions.afterTask(task, result, signal);
     this.emit({ type: "result", ...result });
     return result;
   }
@@ -123,13 +127,15 @@ class LocalAssistant implements Assistant {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.shell.close(), this.finder.close()]);
+    await Promise.all([this.shell.close(), this.finder.close(), this.extensions.close()]);
   }
 
   private readonly forbids = (path: string) => this.rules?.forbids(path);
 
-  private readonly emit = (event: EventBody) =>
+  private readonly emit = (event: EventBody) => {
+    this.extensions.observe(event);
     this.options.listener({ ...event, taskId: this.taskId, time: Date.now() });
+  };
 
   private async attempt(task: string, options: TaskOptions, signal: AbortSignal): Promise<TaskResult> {
     const { model, agent } = await this.open(signal);
@@ -138,6 +144,7 @@ class LocalAssistant implements Assistant {
     this.workspace.beginTask(this.taskId, task);
     try {
       await this.finder.beforeTask(signal);
+      await this.extensions.beforeTask({ request: task, traits: model.traits, settings: this.settings, signal });
       return await agent.run(task, options, signal);
     } finally {
       // The journal is whole without its closing, which only tidies it. The report must not be lost for that.
@@ -166,7 +173,7 @@ class LocalAssistant implements Assistant {
           settings: () => this.settings,
           rules: () => this.rules ?? rules,
           past: () => this.past,
-          toolsFor: async (request) => this.toolsFor(request, model),
+          toolsFor: async (request) => this.extensions.extend(this.toolsFor(request, model)),
           requireVision: (signal) => requireVision(model, server, signal),
         },
       ),

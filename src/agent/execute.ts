@@ -1,13 +1,14 @@
 import { isTestFile } from "../code/language.ts";
 import { maskSecrets } from "../code/secrets.ts";
-import { speaksOf } from "../context/intent.ts";
+import { intentOf, speaksOf } from "../context/intent.ts";
 import { problem } from "../context/prompts.ts";
 import type { FileChange, TextFile } from "../core/change.ts";
 import type { Effect } from "../core/effect.ts";
 import { Refusal } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
 import type { Action, ToolResult } from "../core/tool.ts";
-import { argumentsFor, toolNamed } from "./calling/arguments.ts";
+import { argumentsFor, isNameOf, toolNamed } from "./calling/arguments.ts";
+import { askedFor } from "./calling/choices.ts";
 import { scopeOf, type Task, TaskStop } from "./context.ts";
 
 export type Stage = "planning" | "working" | "repairing";
@@ -46,13 +47,16 @@ export async function execute(task: Task, call: ToolCall, stage: Stage): Promise
     return { ok: false, output: error.message, summary: error.message.split("\n")[0] ?? "", stoppedBy };
   });
   task.emit({ type: "tool-finished", name: call.name, ok: outcome.ok, summary: maskSecrets(outcome.summary) });
+  const server = serverTools(task).find((tool) => isNameOf(tool, call.name));
+  const deed = server?.name ?? call.args.command ?? call.name;
   if (outcome.revert) task.landed.push(outcome);
-  else if (outcome.acted) task.deeds.push(maskSecrets(`${call.args.command ?? call.name}: ${outcome.summary}`));
+  else if (outcome.acted) task.deeds.push(maskSecrets(`${deed}: ${outcome.summary}`));
   if (outcome.places) {
     task.looked = [...(task.looked ?? []), ...outcome.places];
     return outcome;
   }
-  if (outcome.ok && !outcome.acted) task.looked ??= [];
+  // A server's error, or the user's no, is also something to answer from.
+  if ((outcome.ok && !outcome.acted) || (server && outcome.stoppedBy !== "fault")) task.looked ??= [];
   const maxTokens = Math.min(task.level.outputTokens, task.budget.read);
   return { ...outcome, output: task.outputs.shorten(maskSecrets(outcome.output), maxTokens) };
 }
@@ -61,6 +65,9 @@ async function attempt(task: Task, call: ToolCall, stage: Stage): Promise<Outcom
   const action = await prepare(task, call);
   const writes = action.effects.flatMap((effect) => (effect.kind === "write" ? [effect.change] : []));
   if (writes.length > 0) await beforeWriting(task, writes, stage);
+  const objection = await action.objection?.(task.signal);
+  // Like the user's own comment, it may lead the model to another way.
+  if (objection) throw new NotPermitted("comment", objection);
   await permit(task, action.effects, stage);
   let result = await action.run(task.signal);
   if (result.wider) {
@@ -69,8 +76,16 @@ async function attempt(task: Task, call: ToolCall, stage: Stage): Promise<Outcom
     result = await result.wider.run(task.signal);
   }
   const onlyLooked = action.onlyReads || action.effects.every(({ kind }) => kind === "read" || kind === "web");
-  return { ...result, acted: result.ok && !onlyLooked };
+  // To look something up on a server is the whole of a step that asks for just that.
+  const wasOrdered = stage === "working" && askedFor(task, serverTools(task)).some((tool) => isNameOf(tool, call.name));
+  return { ...result, acted: result.ok && (!onlyLooked || wasOrdered) };
 }
+
+const serverTools = ({ dialogue }: Task) => dialogue.caller.tools.filter(({ foreign }) => foreign);
+
+/** Such work leaves no diff behind. */
+export const actedOnServer = (task: Task) =>
+  serverTools(task).some(({ name }) => task.deeds.some((deed) => deed.startsWith(`${name}: `)));
 
 async function beforeWriting(task: Task, writes: FileChange[], stage: Stage): Promise<void> {
   if (stage === "planning") throw new NotPermitted("rules", problem("planning_only"));
@@ -108,7 +123,8 @@ async function mayChangeTest(
 }
 
 async function permit(task: Task, effects: Effect[], stage: Stage): Promise<void> {
-  const answer = await task.gate.permit(effects, scopeOf(task, stage === "planning"), task.signal);
+  const answering = intentOf(task.request) !== "change" && task.options.plan !== "only";
+  const answer = await task.gate.permit(effects, { ...scopeOf(task, stage === "planning"), answering }, task.signal);
   task.signal.throwIfAborted();
   if (answer.outcome === "allowed") return;
   if (answer.outcome === "unanswered") throw new TaskStop("needs-approval", answer.reason);

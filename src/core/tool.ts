@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Effect } from "./effect.ts";
 import type { Place } from "./event.ts";
+import type { JsonSchema } from "./model.ts";
 
 export interface ToolResult {
   ok: boolean;
@@ -23,7 +24,18 @@ export interface Action {
   effects: Effect[];
   /** A command that is known to change nothing. */
   onlyReads?: boolean;
+  /** Asked before any permission is. Gives a reason for the model if the call must not go ahead. */
+  objection?(signal: AbortSignal): Promise<string | undefined>;
   run(signal: AbortSignal): Promise<ToolResult>;
+}
+
+/** What a tool from outside freeai says of itself. */
+export interface Foreign {
+  description: string;
+  /** An object's schema, with `properties` and `required`. */
+  parameters: JsonSchema;
+  /** Whether a phrase orders its use. One that also points at the project's code must say so more plainly. */
+  isAskedFor(phrase: string, pointsAtCode: boolean): boolean;
 }
 
 /** Tools neither print nor ask. They throw a `Refusal` to tell the model what was wrong with its call. */
@@ -31,6 +43,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   name: string;
   /** Flat and bare: it is the tool's type, its validation, and part of every native prompt. */
   schema: Schema;
+  foreign?: Foreign;
   prepare(args: z.infer<Schema>): Promise<Action>;
 }
 

@@ -9,8 +9,11 @@ import { exampleFor, namesOf, parametersOf } from "./specs.ts";
 const nearMisses = readDefaults<Record<"tool_names" | "argument_names", Record<string, string[]>>>("calls");
 
 export function isNameOf(tool: Tool, name: string): boolean {
-  return [tool.name, ...(nearMisses.tool_names[tool.name] ?? [])].includes(
-    name.toLowerCase().replace(/^functions?\./, ""),
+  return [tool.name.toLowerCase(), ...(nearMisses.tool_names[tool.name] ?? [])].includes(
+    name
+      .toLowerCase()
+      .replace(/^functions?\./, "")
+      .replaceAll("-", "_"),
   );
 }
 
@@ -26,6 +29,7 @@ export function argumentNamed(name: string, given: Record<string, unknown>): unk
 
 /** Validates a call's arguments, forgiving near misses of name and type and ignoring extra keys. */
 export function argumentsFor(tool: Tool, given: Record<string, unknown>): Record<string, unknown> {
+  if (tool.foreign) return foreignArguments(tool, given);
   const fields = Object.entries(parametersOf(tool).properties);
   const args = Object.fromEntries(fields.map(([name, field]) => [name, coerced(argumentNamed(name, given), field)]));
   const parsed = tool.schema.safeParse(args);
@@ -35,10 +39,31 @@ export function argumentsFor(tool: Tool, given: Record<string, unknown>): Record
       ? `\`${path.join(".")}\` is missing`
       : `\`${path.join(".")}\` is wrong (${message})`,
   );
-  throw new Refusal(
-    problem("bad_arguments", { name: tool.name, problem: faults.join("; "), example: exampleFor(tool) }),
-  );
+  throw badArguments(tool, faults);
 }
+
+/** Its server has the last word on these, so keys that the schema does not list are kept, and no name is guessed. */
+function foreignArguments(tool: Tool, given: Record<string, unknown>): Record<string, unknown> {
+  const { properties, required } = parametersOf(tool);
+  const missing = required.filter((name) => given[name] === undefined);
+  if (missing.length > 0)
+    throw badArguments(
+      tool,
+      missing.map((name) => `\`${name}\` is missing`),
+    );
+  const entries = Object.entries(given).flatMap(([name, value]) => {
+    const { type } = properties[name] ?? {};
+    if (typeof type !== "string") return [[name, value]];
+    if (value === null && !required.includes(name)) return [];
+    if (type !== "array" && type !== "object") return [[name, coerced(value, { type })]];
+    const parsed = typeof value === "string" && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value;
+    return [[name, type === "array" ? [parsed].flat() : parsed]];
+  });
+  return Object.fromEntries(entries);
+}
+
+const badArguments = (tool: Tool, faults: string[]) =>
+  new Refusal(problem("bad_arguments", { name: tool.name, problem: faults.join("; "), example: exampleFor(tool) }));
 
 function coerced(value: unknown, { type }: JsonSchema): unknown {
   if (value === undefined) return undefined;

@@ -5,7 +5,8 @@ import type { Caller, Move } from "./caller.ts";
 import { namesOf, specOf } from "./specs.ts";
 import { callsIn } from "./text-calls.ts";
 
-const onlyReads = /^(read|search|grep|view|list|ls|cat)/i;
+/** A server's tool, whose name holds `__`, may do anything. */
+const onlyReads = /^(?!.*__)(read|search|grep|view|list|ls|cat)/i;
 const looksLikeCall = /<tool_call>|<function[= ]|^\s*(```\w*\s*)?\[?\s*\{\s*"name"\s*:.*"(arguments|parameters)"/s;
 
 /** Tools go in Ollama's `tools`, and code in their arguments. */
