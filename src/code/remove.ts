@@ -1,17 +1,17 @@
 import type { TextFile } from "../core/change.ts";
 import { type Definition, pickDefinition } from "./definitions.ts";
+import { removeBinding, removeStatement } from "./editing/drop-imports.ts";
 import { editEmbedded } from "./editing/embedded.ts";
 import { unexport } from "./editing/export-edits.ts";
 import { removeItem, removeSpan } from "./editing/layout.ts";
-import { withoutOrphanedImports } from "./editing/merge-imports.ts";
 import { membersOf, parentOf, readSource, rewritten, type Source } from "./editing/source.ts";
 import { endWithSubsections } from "./formats/prose.ts";
+import { withGoImports } from "./go-imports.ts";
 import { isEcmaScript } from "./grammars.ts";
 import { languageOf } from "./language.ts";
 import { isAlias, resolveModule } from "./names/modules.ts";
 import { usesOf } from "./names/uses.ts";
 import { withTree } from "./parser.ts";
-import { faultsIn } from "./syntax-errors.ts";
 import { applyEdits, contains, type Edit, type Span, skipSpace, skipSpaceBack } from "./text.ts";
 
 /** The file's text without a definition, its doc comment and decorators, and its entries in lists of exports. */
@@ -24,7 +24,8 @@ export async function removeDefinition(file: TextFile, symbol: string): Promise<
 async function remove(file: Source, target: Definition): Promise<string> {
   const result = await rewritten(file, applyEdits(file.text, await removal(file, target)));
   const isGone = !target.parent && !result.definitions.some(({ symbol }) => symbol === target.name);
-  return withoutOrphanedImports(file, isGone ? await unexported(result, target.name) : result);
+  if (file.language === "go") return withGoImports(file, result.text, []);
+  return (isGone ? await unexported(result, target.name) : result).text;
 }
 
 async function removal(file: Source, target: Definition): Promise<Edit[]> {
@@ -46,17 +47,7 @@ async function removal(file: Source, target: Definition): Promise<Edit[]> {
     : removeStatement(file, target);
 }
 
-/** A Python block cannot be left empty. */
-async function removeStatement({ text, language }: Source, span: Span): Promise<Edit[]> {
-  const edits = [removeSpan(text, span)];
-  if (language !== "python") return edits;
-  const count = async (code: string) => (await faultsIn(language, code))?.length ?? 0;
-  return (await count(applyEdits(text, edits))) > (await count(text))
-    ? [{ start: span.start, end: span.end, text: "pass" }]
-    : edits;
-}
-
-async function unexported(file: Source, name: string): Promise<Source> {
+export async function unexported(file: Source, name: string): Promise<Source> {
   const edits = unexport(file, name);
   return edits.length > 0 ? unexported(await rewritten(file, applyEdits(file.text, edits)), name) : file;
 }
@@ -82,12 +73,7 @@ export async function removeImportsOf(name: string, file: TextFile, from?: strin
     );
     if (isUsed && statement.form !== "export") continue;
 
-    const listed = statement.bindings.filter((other) => other.listed);
-    let edits = removeItem(text, binding);
-    if (statement.bindings.length === 1) edits = await removeStatement(source, statement);
-    else if (listed.length === 1)
-      edits = [{ start: text.lastIndexOf(",", binding.start), end: text.indexOf("}", binding.end) + 1, text: "" }];
-    const result = await rewritten(source, applyEdits(text, edits));
+    const result = await rewritten(source, applyEdits(text, await removeBinding(source, statement, binding)));
     return removeImportsOf(name, statement.form === "export" ? result : await unexported(result, binding.local), from);
   }
   return text;

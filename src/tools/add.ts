@@ -10,7 +10,7 @@ export function addTool(workspace: Workspace) {
     schema: z.object({ path: z.string(), new: z.string(), near: z.string().optional() }),
     async prepare({ path, new: code, near }) {
       const file = await openForEdit(workspace, path);
-      const change = await rewritten(file, () => addDefinition(file, code, near));
+      const change = await rewritten(workspace, file, () => addDefinition(file, code, near));
       return writeAction(workspace, [change], `Added to ${file.path}`);
     },
   });

@@ -12,7 +12,7 @@ export function editTool(workspace: Workspace) {
     schema: z.object({ path: z.string(), old: z.string().optional(), symbol: z.string().optional(), new: z.string() }),
     async prepare({ path, old, symbol, new: replacement }) {
       const file = await openForEdit(workspace, path);
-      const change = await rewritten(file, () => {
+      const change = await rewritten(workspace, file, () => {
         if (old) return replaceText(file, old, replacement);
         if (symbol) return replaceDefinition(file, symbol, replacement);
         if (file.text.trim() === "") return replacement;

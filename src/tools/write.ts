@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Refusal } from "../core/errors.ts";
 import { defineTool } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { openForEdit, rewritten, vetted, writeAction } from "./writing.ts";
+import { completed, openForEdit, rewritten, vetted, writeAction } from "./writing.ts";
 
 export function writeTool(workspace: Workspace) {
   return defineTool({
@@ -15,11 +15,18 @@ export function writeTool(workspace: Workspace) {
       if (!workspace.exists(path)) {
         return writeAction(
           workspace,
-          [await vetted({ path, kind: "create", before: "", after: content })],
+          [
+            await vetted({
+              path,
+              kind: "create",
+              before: "",
+              after: await completed(workspace, { path, text: "" }, content),
+            }),
+          ],
           `Created ${path}`,
         );
       }
-      const change = await rewritten(await openForEdit(workspace, path), () => content);
+      const change = await rewritten(workspace, await openForEdit(workspace, path), () => content);
       return writeAction(workspace, [{ ...change, kind: "replace" }], `Replaced ${path}`);
     },
   });

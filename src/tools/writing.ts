@@ -1,10 +1,13 @@
+import { posix } from "node:path";
 import { refuseElision } from "../code/elision.ts";
+import { completeGoFile } from "../code/go-imports.ts";
 import { isSecretPath } from "../code/secrets.ts";
 import { syntaxErrors } from "../code/syntax-errors.ts";
 import type { FileChange, TextFile } from "../core/change.ts";
 import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Action } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { readable } from "./holders.ts";
 
 const mostMentions = 30;
 
@@ -19,9 +22,18 @@ export async function openForEdit(workspace: Workspace, path: string): Promise<T
 }
 
 /** Works out a file's new text. A refusal quotes real lines, which the model may not be allowed to read. */
-export async function rewritten(file: TextFile, rewrite: () => string | Promise<string>): Promise<FileChange> {
+export async function rewritten(
+  workspace: Workspace,
+  file: TextFile,
+  rewrite: () => string | Promise<string>,
+): Promise<FileChange> {
   try {
-    return await vetted({ path: file.path, kind: "edit", before: file.text, after: await rewrite() });
+    return await vetted({
+      path: file.path,
+      kind: "edit",
+      before: file.text,
+      after: await completed(workspace, file, await rewrite()),
+    });
   } catch (error) {
     throw withoutQuotes(error, file.path);
   }
@@ -37,6 +49,11 @@ export async function vetted(change: FileChange): Promise<FileChange> {
   const { path, kind, before, after } = change;
   if (kind !== "create" && after === before) throw new Refusal(`That leaves ${path} as it is.`);
   refuseElision(before, after);
+  await refuseUnparsable(change);
+  return change;
+}
+
+export async function refuseUnparsable({ path, kind, before, after }: FileChange): Promise<void> {
   const errors = (await syntaxErrors({ path, text: after })) ?? [];
   // Some valid code is beyond the parser, so only errors that the change brings count.
   const earlier = errors.length > 0 && kind !== "create" ? await syntaxErrors({ path, text: before }) : [];
@@ -45,7 +62,14 @@ export async function vetted(change: FileChange): Promise<FileChange> {
     const line = after.split("\n")[error.line - 1]?.trim().slice(0, 160);
     throw new Refusal(`Not written: ${path} would not parse (line ${error.line}, ${error.message}): ${line}`);
   }
-  return change;
+}
+
+/** A model's text for a file, with what Go will not build without: its package line and just the right imports. */
+export async function completed(workspace: Workspace, before: TextFile, text: string): Promise<string> {
+  if (!before.path.endsWith(".go") || text === before.text) return text;
+  const isNeighbour = (path: string) =>
+    path.endsWith(".go") && path !== before.path && posix.dirname(path) === posix.dirname(before.path);
+  return completeGoFile(before, text, async () => readable((await workspace.files()).filter(isNeighbour), workspace));
 }
 
 /** Changes that the program worked out itself, from files as they are now. */

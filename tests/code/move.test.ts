@@ -6,9 +6,16 @@ async function expectMove(from, to, tree) {
   const side = (text, which) => text.replace(/«(.*?)\|(.*?)»/gs, which);
   const files = Object.entries(tree).map(([path, text]) => ({ path, text: side(text, "$1") }));
   const { edits, left } = await moveFile({ from, to }, files, Object.keys(tree));
-  const changed = Object.entries(tree).filter(([path, text]) => path === from || text.includes("«"));
+  const changed = Object.entries(tree).filter(
+    ([path, text]) => path === from || path.startsWith(`${from}/`) || text.includes("«"),
+  );
   expect(Object.fromEntries(edits.map(({ path, text }) => [path, text]))).toEqual(
-    Object.fromEntries(changed.map(([path, text]) => [path === from ? to : path, side(text, "$2")])),
+    Object.fromEntries(
+      changed.map(([path, text]) => [
+        path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path,
+        side(text, "$2"),
+      ]),
+    ),
   );
   return left;
 }
@@ -73,4 +80,54 @@ it("lists the imports that it cannot rewrite", async () => {
 
 it("refuses to move onto another file", async () => {
   await expect(moveFile({ from: "a.js", to: "b.js" }, [], ["a.js", "b.js"])).rejects.toThrow(/already exists/);
+});
+
+it("moves a folder of scripts", async () => {
+  await expectMove("src/text", "lib/deep/words", {
+    "src/text/index.js": 'import "./a.js";\nimport "«../b.js|../../../src/b.js»";\n',
+    "src/text/a.js": "",
+    "src/b.js": 'import "«./text/a.js|../lib/deep/words/a.js»";\nrequire("«./text|../lib/deep/words»");\n',
+    "README.md": "See «src/text|lib/deep/words»/a.js for text.\n",
+  });
+});
+
+it("moves a Python package", async () => {
+  await expectMove("pkg/text", "pkg/lib/words", {
+    "pkg/__init__.py": "from «.text|.lib.words» import a, b\n",
+    "pkg/core.py": "",
+    "pkg/text/__init__.py": "from . import a\n",
+    "pkg/text/a.py": "from .b import f\nfrom «..core|...core» import g\n",
+    "pkg/text/b.py": "",
+    "main.py": "import «pkg.text.a|pkg.lib.words.a»\nfrom «pkg import text|pkg.lib import words»\n«text|words».b\n",
+  });
+});
+
+it("moves a Go package, and a file that nothing ties to its own", async () => {
+  await expectMove("util", "internal/util", {
+    "go.mod": "module example.com/m\n",
+    "util/a.go": "package util\n",
+    "main.go": 'package main\n\nimport "example.com/m/«util|internal/util»"\nimport "other.org/util"\n',
+  });
+  await expectMove("a/x.go", "b/x.go", { "a/x.go": "package «a|bee»\n\nfunc F() {}\n", "b/y.go": "package bee\n" });
+  const tied = { "a/x.go": "package a\n\nfunc f() {}\n", "a/y.go": "package a\n\nfunc g() { f() }\n" };
+  await expect(expectMove("a/x.go", "b/x.go", tied)).rejects.toThrow("a/y.go uses f of a/x.go");
+});
+
+it("renames a Rust module", async () => {
+  await expectMove("src/util.rs", "src/text.rs", {
+    "Cargo.toml": '[package]\nname = "my-app"\n',
+    "src/lib.rs": "mod a;\npub mod «util|text»;\nfn f(util: u8) { «util|text»::f(util) }\n",
+    "src/util.rs": "use super::a;\n",
+    "src/a.rs": "use crate::{«util|text», b};\nfn g() { «util|text»::f(); std::util::f() }\n",
+    "tests/a.rs": "use my_app::«util|text»::f;\n",
+  });
+});
+
+it("moves a Rust module to another parent", async () => {
+  await expectMove("src/a/util.rs", "src/b/util.rs", {
+    "src/lib.rs": "mod a;\nmod b;\nuse «a|b»::util::f;\n",
+    "src/a/mod.rs": "«pub mod util;\n|»fn g() { «util|crate::b::util»::f() }\n",
+    "src/a/util.rs": "use «super|crate::a»::g;\nmod tests {\n    use super::*;\n}\n",
+    "src/b.rs": "//! B.\n«|pub mod util;\n\n»fn h() {}\n",
+  });
 });

@@ -3,35 +3,39 @@ import { isEcmaScript } from "../grammars.ts";
 import type { Binding, Import } from "../names/imports.ts";
 import { resolveModule } from "../names/modules.ts";
 import { childrenOf, withTree } from "../parser.ts";
-import {
-  applyEdits,
-  type Edit,
-  indentAt,
-  insertion,
-  lineStart,
-  mentions,
-  type Span,
-  skipSpaceBack,
-  slice,
-} from "../text.ts";
-import { appendItem, endWithComment, removeSpan } from "./layout.ts";
+import { applyEdits, type Edit, indentAt, insertion, lineStart, type Span, skipSpaceBack, slice } from "../text.ts";
+import { appendItem, endWithComment } from "./layout.ts";
 import { usesWithin } from "./reply.ts";
 import { rewritten, type Source } from "./source.ts";
 
 /** Gives `file` those imports of a reply that the definitions `taken` from it need. */
-export async function mergeImports(file: Source, reply: Source, taken: Span[]): Promise<Source> {
+export function mergeImports(file: Source, reply: Source, taken: Span[]): Promise<Source> {
+  return withImports(
+    file,
+    reply,
+    async (binding, statement) =>
+      !importsItself(file, statement) && (binding ? isNeeded(reply, taken, binding) : statement.form !== "from"),
+  );
+}
+
+/** Gives `file` the imports of `other` that it lacks. An import of no name is asked about with no binding. */
+export async function withImports(
+  file: Source,
+  other: Source,
+  isWanted = async (_binding: Binding | undefined, _statement: Import) => true,
+): Promise<Source> {
   let merged = file;
-  for (const wanted of reply.imports) {
-    if (!wanted.top || wanted.form === "export" || importsItself(file, wanted)) continue;
+  for (const wanted of other.imports.filter(({ top, form }) => top && form !== "export")) {
     const bindings: Binding[] = [];
     for (const binding of wanted.bindings) {
-      if (!isBound(merged, binding.local) && (await isNeeded(reply, taken, binding))) bindings.push(binding);
+      if (!isBound(merged, binding.local) && (await isWanted(binding, wanted))) bindings.push(binding);
     }
     const isPresent = merged.imports.some(({ module }) => module === wanted.module);
-    if (wanted.bindings.length > 0 ? bindings.length === 0 : isPresent || wanted.form === "from") continue;
+    if (wanted.bindings.length > 0 ? bindings.length === 0 : isPresent || !(await isWanted(undefined, wanted)))
+      continue;
     merged = await rewritten(
       merged,
-      applyEdits(merged.text, await importEdits(merged, reply, { ...wanted, bindings })),
+      applyEdits(merged.text, await importEdits(merged, other, { ...wanted, bindings })),
     );
   }
   return merged;
@@ -96,8 +100,11 @@ async function importEdits(file: Source, reply: Source, wanted: Import): Promise
     return appendItem(file.text, last, entries.join(", "));
 
   let line = slice(reply.text, wanted);
-  if (isScript) line = scriptImport(file, { ...wanted, form }, entries);
-  else if (form === "from") line = `from ${wanted.module} import ${entries.join(", ")}`;
+  if (isScript && isTypeOnly(reply, wanted)) {
+    const plain = entries.map((entry) => entry.replace(/^type /, ""));
+    line = scriptImport(file, { ...wanted, form }, plain).replace(/^import /, "import type ");
+  } else if (isScript) line = scriptImport(file, { ...wanted, form }, entries);
+  else if (form === "from") line = `from ${wanted.module} import ${entries.join(", ") || "*"}`;
   else if (file.language === "python") line = `import ${wanted.bindings.map((binding) => slice(reply.text, binding))}`;
   return [await placeImport(file, existing, { ...wanted, form }, line)];
 }
@@ -169,21 +176,4 @@ function endOfPreamble({ language, text, definitions }: Source): Promise<number>
     }
     return end;
   });
-}
-
-/** Go does not compile with an unused import, so one whose last use was edited away goes too. */
-export function withoutOrphanedImports(before: Source, after: Source): string {
-  if (after.language !== "go") return after.text;
-  const isUsed = ({ text, imports }: Source, name: string) => {
-    const code = text.slice(imports.at(-1)?.end);
-    return code.includes(`${name}.`) && mentions(code, name);
-  };
-  const orphans = after.imports.filter(
-    ({ bindings: [only] }) => only && isUsed(before, only.local) && !isUsed(after, only.local),
-  );
-  return orphans.reduceRight(
-    (text, { start, end }) =>
-      applyEdits(text, [removeSpan(text, { start: text.endsWith("import ", start) ? start - 7 : start, end })]),
-    after.text,
-  );
 }

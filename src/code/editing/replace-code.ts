@@ -1,5 +1,6 @@
 import { Refusal } from "../../core/errors.ts";
 import { type Definition, pickDefinition } from "../definitions.ts";
+import { withGoImports } from "../go-imports.ts";
 import { faultsIn } from "../syntax-errors.ts";
 import { applyEdits, contains, indentAt, mentions, type Span, slice } from "../text.ts";
 import { addMember } from "./add-code.ts";
@@ -8,7 +9,7 @@ import { helpersFor } from "./helpers.ts";
 import { type Block, blockOf, inPlaceOf, plainBlock, reworded, textOf } from "./indent.ts";
 import { keepTrimmings } from "./keep.ts";
 import { insertAt } from "./layout.ts";
-import { mergeImports, withoutOrphanedImports } from "./merge-imports.ts";
+import { mergeImports } from "./merge-imports.ts";
 import { type Reply, readReply, refuseFault, unfenced, usesWithin, withoutChatter } from "./reply.ts";
 import { formBeside, formOf, inForm } from "./script-forms.ts";
 import { membersOf, outermost, parentOf, pathOf, rewritten, type Source, signatureOf, squeezed } from "./source.ts";
@@ -35,7 +36,8 @@ export async function replaceCode(file: Source, target: Definition, answer: stri
   if (chosen && chosen.name !== target.name && !target.parent) {
     result = await rewritten(result, applyEdits(result.text, reexport(result, target.name, chosen.name)));
   }
-  return withoutOrphanedImports(file, await mergeImports(result, reply, [...taken, ...helpers]));
+  const { text } = await mergeImports(result, reply, [...taken, ...helpers]);
+  return file.language === "go" ? withGoImports(file, text, []) : text;
 }
 
 /** Of several namesakes, such as overloads or a "before" and an "after", the last of the likeliest. */

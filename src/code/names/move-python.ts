@@ -5,7 +5,7 @@ import type { Node } from "../parser.ts";
 import { contains, type Edit, indentAt, insertion, occurrences } from "../text.ts";
 import type { Binding, Import } from "./imports.ts";
 import { resolveModule, submodule } from "./modules.ts";
-import type { Move } from "./move-scripts.ts";
+import { isMoved, type Move, movedTo } from "./move-scripts.ts";
 import { usesOf } from "./uses.ts";
 
 /** Edits to the imports in a Python file, which may be the moved one, and to the names that they bind. */
@@ -21,12 +21,12 @@ function modulePath(path: string): string {
 }
 
 /** The new name of the file `target`, which `module` named from `importer`. A relative name stays relative. */
-function newName({ from, to, paths }: Move, module: string, target: string, importer: string): string {
-  const now = modulePath(target === from ? to : target);
-  const folder = posix.dirname(importer === from ? to : importer);
+export function newName(move: Move, module: string, target: string, importer: string): string {
+  const now = modulePath(movedTo(move, target));
+  const folder = posix.dirname(movedTo(move, importer));
   if (module.startsWith(".")) {
     // A relative import cannot climb out of its package, so it becomes absolute.
-    const top = packageRoot(paths, importer);
+    const top = packageRoot(move.paths, importer);
     const first = (path: string) => path.slice(top.length).split("/")[0];
     const staysInside = folder.startsWith(top) && now.startsWith(top) && folder !== "." && first(folder) === first(now);
     if (!staysInside) return dottedFrom(top, now);
@@ -34,7 +34,7 @@ function newName({ from, to, paths }: Move, module: string, target: string, impo
     return `.${steps.map((step) => (step === ".." ? "." : "")).join("")}${steps.filter((step) => step !== "..").join(".")}`;
   }
   const was = modulePath(target);
-  return dottedFrom(was.slice(0, was.length - module.length), now);
+  return dottedFrom(movedTo(move, was.slice(0, was.length - module.length)), now);
 }
 
 function dottedFrom(root: string, path: string): string {
@@ -52,21 +52,40 @@ function moduleEdit({ moduleAt, module }: Import, text: string): Edit {
   return { start: moduleAt, end: moduleAt + module.length, text };
 }
 
+/** The moved file that a module name means. A folder is a package even with no `__init__.py`. */
+function movedModule(move: Move, module: string, importer: string): string | undefined {
+  const target =
+    resolveModule(module, importer, move.paths) ??
+    resolveModule(module, importer, new Set([`${move.from}/__init__.py`]));
+  return isMoved(move, target) ? target : undefined;
+}
+
 function plainEdits(move: Move, file: Source, root: Node, statement: Import): Edit[] {
   const { module, bindings } = statement;
-  if (resolveModule(module, file.path, move.paths) !== move.from) return [];
-  const name = newName(move, module, move.from, file.path);
+  const target = movedModule(move, module, file.path);
+  if (!target) return [];
+  const name = newName(move, module, target, file.path);
   return [moduleEdit(statement, name), ...(bindings[0]?.local === module ? useEdits(file, root, module, name) : [])];
 }
 
 function fromEdits(move: Move, file: Source, root: Node, statement: Import): Edit[] {
   const { module, bindings } = statement;
-  const resolve = (name: string) => resolveModule(name, file.path, move.paths);
-  const binding = bindings.find(({ name }) => resolve(submodule(module, name)) === move.from);
-  if (binding) return submoduleEdits(move, file, root, statement, binding);
+  const resolve = (name: string) => movedModule(move, name, file.path);
+  const moved = resolve(module);
+  if (moved) return [moduleEdit(statement, newName(move, module, moved, file.path))];
+  for (const binding of bindings) {
+    const inner = resolve(submodule(module, binding.name));
+    if (inner)
+      return submoduleEdits(
+        newName(move, submodule(module, binding.name), inner, file.path),
+        file,
+        root,
+        statement,
+        binding,
+      );
+  }
   const dots = /^\.*/.exec(module)?.[0].length ?? 0;
-  if (resolve(module) === move.from) return [moduleEdit(statement, newName(move, module, move.from, file.path))];
-  if (file.path !== move.from || dots === 0) return [];
+  if (!isMoved(move, file.path) || dots === 0) return [];
   const target = posix.join(
     posix.dirname(file.path),
     "../".repeat(dots - 1),
@@ -77,9 +96,8 @@ function fromEdits(move: Move, file: Source, root: Node, statement: Import): Edi
   return name ? [moduleEdit(statement, name)] : [];
 }
 
-/** For `from package import module`. */
-function submoduleEdits(move: Move, file: Source, root: Node, statement: Import, binding: Binding): Edit[] {
-  const full = newName(move, submodule(statement.module, binding.name), move.from, file.path);
+/** For `from package import module`, where the module's new name is `full`. */
+function submoduleEdits(full: string, file: Source, root: Node, statement: Import, binding: Binding): Edit[] {
   const stem = /[^.]*$/.exec(full)?.[0] ?? full;
   const parent = full.slice(0, -stem.length).replace(/(?<=[^.])\.$/, "");
   const isFree = usesOf(stem, "python", root, file.text).every(({ role }) => role !== "name");
@@ -115,9 +133,10 @@ function patchEdits(move: Move, { text, path }: Source): Edit[] {
   return [...text.matchAll(/\b(?:patch|setattr|import_module)\(\s*["']([\w.]+)["']/g)].flatMap(
     ({ index, 0: call, 1: dotted = "" }) => {
       const prefixes = dotted.split(".").map((_, at, parts) => parts.slice(0, at + 1).join("."));
-      const module = prefixes.find((prefix) => resolveModule(prefix, path, move.paths) === move.from);
+      const module = prefixes.find((prefix) => movedModule(move, prefix, path)) ?? "";
+      const target = module && movedModule(move, module, path);
       const start = index + call.length - dotted.length - 1;
-      return module ? { start, end: start + module.length, text: newName(move, module, move.from, path) } : [];
+      return target ? { start, end: start + module.length, text: newName(move, module, target, path) } : [];
     },
   );
 }

@@ -3,6 +3,7 @@ import { descendantsOf, fieldOf, type Node } from "../parser.ts";
 import type { Edit } from "../text.ts";
 import { isAlias, resolveModule, SCRIPT_ENDING } from "./modules.ts";
 
+/** Of a file or a folder. */
 export interface Move {
   from: string;
   to: string;
@@ -10,19 +11,31 @@ export interface Move {
   paths: ReadonlySet<string>;
 }
 
+export function isMoved({ from }: Move, path: string | undefined): boolean {
+  return path === from || (path?.startsWith(`${from}/`) ?? false);
+}
+
+/** Where any path is after the move. */
+export function movedTo(move: Move, path: string): string {
+  return isMoved(move, path) ? move.to + path.slice(move.from.length) : path;
+}
+
 const LOADER = /^(import|require(\.resolve)?|URL|(jest|vi)\.\w*([mM]ock|Actual))$/;
 
 /** Edits to the module names in a JavaScript or TypeScript file, which may be the moved one. */
 export function scriptMoveEdits(move: Move, path: string, root: Node): Edit[] {
-  const moved = (file: string) => (file === move.from ? move.to : file);
   return descendantsOf(root, ["string", "comment"])
     .flatMap(moduleNames)
     .flatMap(({ start, end, text: module }) => {
       const unresolved =
-        path === move.from && module.startsWith(".") ? posix.join(posix.dirname(path), module) : undefined;
+        isMoved(move, path) && module.startsWith(".") ? posix.join(posix.dirname(path), module) : undefined;
       const target = resolveModule(module, path, move.paths) ?? unresolved;
-      if (!target || (target !== move.from && (path !== move.from || isAlias(module)))) return [];
-      return { start, end, text: respelled(module, target, moved(target), moved(path)) };
+      const isStale =
+        isAlias(module) || move.paths.has(move.from)
+          ? isMoved(move, target) || (isMoved(move, path) && !isAlias(module))
+          : isMoved(move, target) !== isMoved(move, path);
+      if (!target || !isStale) return [];
+      return { start, end, text: respelled(module, target, movedTo(move, target), movedTo(move, path)) };
     });
 }
 
@@ -45,7 +58,7 @@ function namesModule({ parent }: Node): boolean {
 }
 
 /** Names the file's new place in the manner in which `module` named its old one. */
-function respelled(module: string, was: string, now: string, importer: string): string {
+export function respelled(module: string, was: string, now: string, importer: string): string {
   const written = posix.basename(module);
   const { name, base } = posix.parse(was.replace(/\.d\.ts$/, ".ts"));
   const bare = (path: string) => path.replace(SCRIPT_ENDING, "").replace(/\.(json|vue)$/, "");

@@ -1,0 +1,77 @@
+import type { TextFile } from "../core/change.ts";
+import { Refusal } from "../core/errors.ts";
+import { type Definition, matchDefinitions, pickDefinition } from "./definitions.ts";
+import { isCommonJs } from "./editing/merge-imports.ts";
+import { membersOf, readSource, type Source } from "./editing/source.ts";
+import { grammarOf, isEcmaScript } from "./grammars.ts";
+import { isAtMargin } from "./moving/append.ts";
+import { moveBetweenModules } from "./moving/between-modules.ts";
+import type { Codebase, DefinitionMove } from "./moving/codebase.ts";
+import { newCycle } from "./moving/cycles.ts";
+import { moveWithinPackage } from "./moving/go.ts";
+
+/** To avoid a cycle of imports, so many of the definitions that it needs may go with the one that was named. */
+const MOST_COMPANIONS = 12;
+
+/** Moves a top-level definition to another file. `moved` is empty if it is there already. */
+export async function moveDefinition(
+  { from, symbol, to }: { from: TextFile; symbol: string; to: TextFile },
+  codebase: Codebase,
+): Promise<{ edits: TextFile[]; moved: string[] }> {
+  const [source, destination] = [await readSource(from), await readSource(to)];
+  if (from.path === to.path) throw new Refusal(`${symbol} is in ${to.path} already. Name another file.`);
+  const has = ({ definitions }: Source) => matchDefinitions(definitions, symbol).length > 0;
+  if (!has(source) && has(destination)) return { edits: [], moved: [] };
+  const target = pickDefinition(source.definitions, symbol, from.path);
+  refuseUnlike(source, destination);
+  if (!isMovable(source, target) || (target.owner && source.language !== "go"))
+    throw new Refusal(
+      `${target.symbol} is part of ${target.parent ?? target.owner ?? "a larger statement"} and cannot move by itself.`,
+    );
+  const move = {
+    source,
+    destination,
+    codebase,
+    moved: target.owner ? [target] : definitionsNamed(source, [target.name]),
+  };
+  if (source.language === "go") return { edits: await moveWithinPackage(move), moved: [target.symbol] };
+  return withoutCycle(move, [target.name]);
+}
+
+function refuseUnlike(source: Source, destination: Source): void {
+  const { language } = source;
+  if (!/^(python|go)$/.test(language) && !isEcmaScript(language))
+    throw new Refusal(
+      `Definitions can be moved only in Python, JavaScript, TypeScript and Go. Add it to ${destination.path}, then delete it here.`,
+    );
+  const isModule = ({ text }: Source) => /^(import|export)[ {]/m.test(text);
+  const mixesStyles = (isCommonJs(source) && isModule(destination)) || (isModule(source) && isCommonJs(destination));
+  const losesTypes = language !== "javascript" && destination.language === "javascript";
+  if (grammarOf(language) !== grammarOf(destination.language) || mixesStyles || losesTypes)
+    throw new Refusal(`${destination.path} is another kind of file than ${source.path}. Name a file of the same kind.`);
+}
+
+function isMovable({ text }: Source, definition: Definition): boolean {
+  return !definition.parent && !definition.grouped && !definition.titled && isAtMargin(text, definition);
+}
+
+/** With their overloads, and the methods that are written outside them. */
+function definitionsNamed(source: Source, names: string[]): Definition[] {
+  return membersOf(source, undefined).filter(({ name, owner }) => names.includes(owner ?? name));
+}
+
+async function withoutCycle(move: DefinitionMove, names: string[]): Promise<{ edits: TextFile[]; moved: string[] }> {
+  const { source, codebase } = move;
+  const moved = definitionsNamed(source, names);
+  if (!moved.every((each) => isMovable(source, each)))
+    throw new Refusal(`${names.join(", ")} would have to move, but not all of it stands at the top of ${source.path}.`);
+  const { edits, borrowed } = await moveBetweenModules({ ...move, moved });
+  const cycle = await newCycle(edits, codebase);
+  if (!cycle) return { edits, moved: names };
+  const canFollow = borrowed.length > 0 && borrowed.every((name) => definitionsNamed(source, [name]).length > 0);
+  if (canFollow && names.length + borrowed.length <= MOST_COMPANIONS + 1)
+    return withoutCycle(move, [...names, ...borrowed]);
+  const needs = [...names.slice(1), ...borrowed];
+  const reason = needs.length > 0 ? ` It needs ${needs.join(", ")}: move those first.` : " Choose another file.";
+  throw new Refusal(`Moving ${names[0]} would make a cycle of imports: ${cycle.join(" -> ")}.${reason}`);
+}
