@@ -1,23 +1,18 @@
 // Counts the tokens that the model writes at each assistance level, over four tasks and four questions.
 // Usage: npx tsx evals/levels.ts [MODEL] [BIN]
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { levels } from "../src/core/settings.ts";
-import { applyEdits } from "./edits.ts";
-import { execute } from "./execute.ts";
-import { environmentFor, layOut, withScratch } from "./scratch.ts";
-import { loadTasks, selectTasks, type Task } from "./tasks.ts";
+import { packageFile } from "../src/config/defaults.ts";
+import { type Level, levels } from "../src/core/settings.ts";
+import { runTask } from "../src/evals/launch.ts";
+import { withScratch } from "../src/evals/scratch.ts";
+import { readSet, selectTasks } from "../src/evals/sets.ts";
+import type { Task } from "../src/evals/tasks.ts";
+import { serverUrl } from "../src/models/host.ts";
 
-const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-const [model = "smollm2:1.7b", bin = here("../bin/freeai.js")] = process.argv.slice(2);
+const [model = "smollm2:1.7b", bin = packageFile("bin/freeai.js")] = process.argv.slice(2);
 
-const tasks = selectTasks(loadTasks(here("everyday")), [
-  "write-cache-size",
-  "invert-dict",
-  "count-words",
-  "longer-versions",
-]);
-const [host] = selectTasks(tasks, ["invert-dict"]);
+const set = readSet(packageFile("evals/everyday"));
+const tasks = selectTasks(set, "write-cache-size,invert-dict,count-words,longer-versions");
+const [host] = selectTasks(set, "invert-dict");
 const questions = [
   "what does assoc() do?",
   "explain valmap()",
@@ -26,14 +21,13 @@ const questions = [
 ];
 const requests: Task[] = [...tasks, ...(host ? questions.map((request) => ({ ...host, request })) : [])];
 
-function tokensWritten(task: Task, level: string): Promise<number> {
+function tokensWritten(task: Task, level: Level): Promise<number> {
+  const settings = { active_model: model, assistance_level: level };
+  const launch = { bin, settings, server: serverUrl(process.env), timeoutMs: 3600_000 };
   return withScratch(task, async (scratch) => {
-    const cwd = await layOut(task, scratch);
-    applyEdits(scratch, [{ path: "home/config.json", write: JSON.stringify({ assistance_level: level }) }]);
-    const env = { ...environmentFor(cwd), FREEAI_HOME: join(scratch, "home") };
-    const run = [process.execPath, bin, "run", "--yes", "--json", "--model", model, task.request] as const;
-    const { stdout } = await execute([...run], { cwd, env, timeoutSeconds: 3600 });
-    return JSON.parse(stdout.trimEnd().split("\n").at(-1) ?? "").usage.outputTokens;
+    const { result, stderr } = await runTask(task, scratch, { ...launch, signal: new AbortController().signal });
+    if (!result?.usage.calls) throw new Error(`The model was never asked:\n${stderr}`);
+    return result.usage.outputTokens;
   });
 }
 

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { applyEdits } from "../../evals/edits.ts";
+import { applyEdits } from "../../src/evals/edits.ts";
 
 function edited(text, edit) {
   const folder = mkdtempSync(join(tmpdir(), "evals-edits-"));
@@ -26,4 +26,8 @@ test("refuses text that is missing or ambiguous", () => {
   expect(() => edited("a a", { find: "a", replace: "" })).toThrow("exactly once");
   expect(() => edited("a a", { find: "b", replace: "" })).toThrow("exactly once");
   expect(() => edited("a", { find: "a", until: "z", replace: "" })).toThrow('lacks "z"');
+});
+
+test("refuses a path that leaves the folder", () => {
+  expect(() => edited("a", { path: "../elsewhere.txt", write: "x" })).toThrow("leads out of the project");
 });

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { startReplayProxy } from "../../evals/replay.ts";
+import { startReplayProxy } from "../../src/evals/replay.ts";
 
 /** Returns a function that starts a new proxy, always on the same store and server. */
 async function proxiesBefore(answer) {
@@ -16,23 +16,24 @@ async function proxiesBefore(answer) {
     server.close();
     rmSync(folder, { recursive: true });
   });
-  return () => startReplayProxy(folder, new URL(`http://127.0.0.1:${server.address().port}`));
+  return () => startReplayProxy(folder, `http://127.0.0.1:${server.address().port}`);
 }
 
 const post = (proxy, body, path = "/api/chat") => fetch(proxy.url + path, { method: "POST", body });
 const ask = async (...args) => (await post(...args)).text();
+const replayedBy = (proxy) => proxy.close().then(proxy.replayed);
 const numbered = (response, count) => response.end(`${count}\n`);
 
 test("replays known requests, each repeat with its own reply, whatever their timings", async () => {
   const start = await proxiesBefore(numbered);
   const first = await start();
   expect([await ask(first, "failed in 0.12s"), await ask(first, "failed in 0.12s")]).toEqual(["1\n", "2\n"]);
-  expect(await first.close()).toBe(0);
+  expect(await replayedBy(first)).toBe(0);
 
   const second = await start();
   expect(await ask(second, "something new")).toBe("3\n");
   expect([await ask(second, "failed in 0.31s"), await ask(second, "failed in 0.31s")]).toEqual(["1\n", "2\n"]);
-  expect(await second.close()).toBe(2);
+  expect(await replayedBy(second)).toBe(2);
 });
 
 test.each([
@@ -44,7 +45,7 @@ test.each([
   for (const _run of [1, 2]) {
     const proxy = await start();
     const reply = await post(proxy, "same", path);
-    expect([reply.status, await reply.text(), await proxy.close()]).toEqual([status, text, 0]);
+    expect([reply.status, await reply.text(), await replayedBy(proxy)]).toEqual([status, text, 0]);
   }
 });
 
@@ -61,7 +62,7 @@ test("when the client leaves, stops the server and keeps the whole lines so far"
 
   const second = await start();
   expect(await ask(second, "same")).toBe("whole\n");
-  expect(await second.close()).toBe(1);
+  expect(await replayedBy(second)).toBe(1);
 });
 
 test("a stream that the server drops is dropped for the client, and not kept", async () => {

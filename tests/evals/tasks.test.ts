@@ -1,30 +1,75 @@
-import { fileURLToPath } from "node:url";
+import fc from "fast-check";
+import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
-import { KINDS, loadTasks, parseTasks, selectTasks } from "../../evals/tasks.ts";
+import { UsageError } from "../../src/core/errors.ts";
+import { readSet, selectTasks } from "../../src/evals/sets.ts";
+import { parseTasks } from "../../src/evals/tasks.ts";
+import { makeProject } from "../support/project.ts";
+import { priceTask, question } from "./support.ts";
 
-const load = (set) => loadTasks(fileURLToPath(new URL(`../../evals/${set}`, import.meta.url)));
+const fileOf = (...task) => stringify({ task });
+const setOf = (files) => readSet(makeProject(files).root);
 
-test.each(["everyday", "set-aside"])("%s has two tasks of every kind", (set) => {
-  expect(
-    load(set)
-      .map((task) => task.kind)
-      .sort(),
-  ).toEqual([...KINDS, ...KINDS].sort());
+test("the shipped suite needs no download, no Python and no shell", () => {
+  const { tasks } = readSet("suite");
+  const checks = tasks.flatMap(({ check, repository }) => [check, repository.intact]);
+  expect(tasks.length).toBeGreaterThanOrEqual(10);
+  expect(tasks.filter(({ repository }) => repository.source)).toEqual([]);
+  expect(checks.filter(({ shell, python }) => shell || python)).toEqual([]);
 });
 
-test("no id is used twice, and the sets share no package", () => {
-  const [everyday, setAside] = [load("everyday"), load("set-aside")];
-  expect(new Set([...everyday, ...setAside].map((task) => task.id)).size).toBe(48);
-  const packages = (tasks) => tasks.flatMap((task) => task.repository.source?.name ?? []);
-  expect(packages(setAside).filter((name) => packages(everyday).includes(name))).toEqual([]);
+// Only counts are asserted, so that a failure shows nothing of the blind set.
+test("the two large sets share no id and no package, and only one is blind", () => {
+  const [everyday, setAside] = [readSet("evals/everyday"), readSet("evals/set-aside")];
+  const names = ({ tasks }) => tasks.flatMap(({ id, repository }) => [id, repository.source?.name ?? id]);
+  expect(names(setAside).filter((name) => names(everyday).includes(name)).length).toBe(0);
+  expect([everyday.blind, setAside.blind]).toEqual([false, true]);
 });
 
-test("selects by id or kind, and refuses a name that matches nothing", () => {
-  const tasks = load("everyday");
-  expect(selectTasks(tasks, ["docs", "unique-key"])).toHaveLength(3);
-  expect(() => selectTasks(tasks, ["docs", "dcos"])).toThrow('"dcos"');
+test("selects by id or kind, takes a draft only by its id, and refuses a name that matches nothing", () => {
+  const tasks = [priceTask({ id: "a" }), priceTask({ id: "b", draft: true }), { ...question(["x"]), id: "c" }];
+  const set = setOf({ "shop.toml": fileOf(...tasks) });
+  const ids = (only) => selectTasks(set, only).map(({ id }) => id);
+  expect([ids(), ids("value"), ids("B, question")]).toEqual([["a", "c"], ["a"], ["b", "c"]]);
+  expect(() => ids("a,dcos")).toThrow('"dcos"');
 });
 
-test("a misspelt key is an error that names the file", () => {
-  expect(() => parseTasks("shop", 'task = []\n[repository]\ntest = "x"')).toThrow(/shop.toml.*"test"/s);
+test("a file with a BOM and CRLF gives the same tasks as a clean one", () => {
+  const text = `[[task]]\nid = "a"\nkind = "question"\ncites = ["x"]\nrequest = '''\none\ntwo'''\n`;
+  expect(setOf({ "a.TOML": `\ufeff${text.replaceAll("\n", "\r\n")}` }).tasks).toEqual(setOf({ "a.toml": text }).tasks);
+});
+
+test.each([
+  ['task = []\n[repository]\ntest = "x"', /shop.toml.*"test"/s],
+  ["[[task", /shop.toml/],
+  ["version = 2\ntask = []", /only version 1/],
+  [fileOf({ ...question(["x"]), check: {} }), /"check"/],
+  [fileOf(priceTask({ cites: ["x"] })), /"cites"/],
+  [fileOf(priceTask({ id: "a" }), priceTask({ id: "a" })), /"a" .* is taken/],
+])("a faulty file is refused with the cause: %#", (text, cause) => {
+  expect(() => setOf({ "shop.toml": text })).toThrow(cause);
+});
+
+test("any damage to a file gives tasks or a usage error", () => {
+  const text = fileOf(priceTask({ id: "a" }));
+  const damaged = (at, length, inserted) => {
+    try {
+      return Array.isArray(parseTasks("a.toml", text.slice(0, at) + inserted + text.slice(at + length)));
+    } catch (error) {
+      return error instanceof UsageError;
+    }
+  };
+  fc.assert(fc.property(fc.nat(text.length), fc.nat(9), fc.string(), damaged), { seed: 8 });
+});
+
+test("a checkout of QuixBugs gives a task for each tested program, without its correction", () => {
+  const { name, tasks } = setOf({
+    "conftest.py": "import pytest\n",
+    "python_programs/add_one.py": 'def add_one(n):\n    return n\n\n"""\nAdds one.\n"""\n',
+    "correct_python_programs/add_one.py": "def add_one(n):\n    return n + 1\n",
+    "python_testcases/test_add_one.py": "",
+  });
+  expect([name, tasks.map(({ id }) => id)]).toEqual(["quixbugs", ["quixbugs-add-one"]]);
+  expect(JSON.stringify(tasks[0].repository)).not.toContain("n + 1");
+  expect(tasks[0].reference[0].write).toMatch(/n \+ 1.*Adds one/s);
 });

@@ -1,16 +1,26 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { UsageError } from "../core/errors.ts";
+import { realPath } from "../shell/locations.ts";
+import { isInside } from "../workspace/paths.ts";
 import type { Edit } from "./tasks.ts";
 
 export function applyEdits(folder: string, edits: Edit[]): void {
   for (const edit of edits) {
-    const file = join(folder, edit.path);
+    const file = inside(folder, edit.path);
     if ("delete" in edit) rmSync(file, { recursive: true });
-    else if ("moveTo" in edit) renameSync(file, withParent(join(folder, edit.moveTo)));
+    else if ("moveTo" in edit) renameSync(file, withParent(inside(folder, edit.moveTo)));
     else if ("write" in edit) writeFileSync(withParent(file), edit.write);
     else if ("append" in edit) appendFileSync(file, edit.append);
     else writeFileSync(file, replaced(readFileSync(file, "utf8"), edit));
   }
+}
+
+/** A task's path may climb out of the folder, and so may a link that the model left. */
+export function inside(folder: string, path: string): string {
+  const file = join(folder, path);
+  if (!isInside(realPath(folder), realPath(file))) throw new UsageError(`${path} leads out of the project.`);
+  return file;
 }
 
 function withParent(file: string): string {
@@ -21,15 +31,15 @@ function withParent(file: string): string {
 function replaced(text: string, edit: Extract<Edit, { replace: string }>): string {
   if ("word" in edit) {
     const parts = text.split(new RegExp(`\\b${edit.word}\\b`));
-    if (parts.length === 1) throw new Error(`${edit.path} lacks the word ${edit.word}`);
+    if (parts.length === 1) throw new UsageError(`${edit.path} lacks the word ${edit.word}`);
     return parts.join(edit.replace);
   }
   const start = text.indexOf(edit.find);
   if (start === -1 || start !== text.lastIndexOf(edit.find)) {
-    throw new Error(`${edit.path} must hold ${JSON.stringify(edit.find)} exactly once`);
+    throw new UsageError(`${edit.path} must hold ${JSON.stringify(edit.find)} exactly once`);
   }
   const afterFind = start + edit.find.length;
   const end = edit.until === undefined ? afterFind : text.indexOf(edit.until, afterFind);
-  if (end === -1) throw new Error(`${edit.path} lacks ${JSON.stringify(edit.until)}`);
+  if (end === -1) throw new UsageError(`${edit.path} lacks ${JSON.stringify(edit.until)}`);
   return text.slice(0, start) + edit.replace + text.slice(end);
 }

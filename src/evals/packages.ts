@@ -2,29 +2,29 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } f
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { applyEdits } from "./edits.ts";
-import { outputOf } from "./execute.ts";
+import { outputOf } from "./output-of.ts";
 import type { Source } from "./tasks.ts";
 
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "freeai", "evals");
-const PYTHON_TOOLS = ["pytest==8.3.5", "PyYAML==6.0.2"];
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "freeai", "evals");
+const pythonTools = ["pytest==8.3.5", "PyYAML==6.0.2"];
 
-export const VIRTUALENV = join(CACHE, "venv");
+export const virtualenv = join(cache, "venv");
 
 export function packageFolder({ registry, name, version }: Source): string {
-  return join(CACHE, `${registry}-${name.replaceAll("/", "-")}-${version}`);
+  return join(cache, `${registry}-${name.replaceAll("/", "-")}-${version}`);
 }
 
 export async function preparePython(): Promise<void> {
-  mkdirSync(CACHE, { recursive: true });
-  if (!existsSync(VIRTUALENV)) await outputOf(["python3", "-m", "venv", VIRTUALENV], { cwd: CACHE });
-  await outputOf([join(VIRTUALENV, "bin", "pip"), "install", ...PYTHON_TOOLS], { cwd: CACHE });
+  mkdirSync(cache, { recursive: true });
+  if (!existsSync(virtualenv)) await outputOf(["python3", "-m", "venv", virtualenv], { cwd: cache });
+  await outputOf([join(virtualenv, "bin", "pip"), "install", ...pythonTools], { cwd: cache });
 }
 
 export async function preparePackage(source: Source): Promise<void> {
   if (existsSync(packageFolder(source))) return;
-  const cwd = mkdtempSync(join(CACHE, "download-"));
+  const cwd = mkdtempSync(join(cache, "download-"));
   try {
-    const folder = await DOWNLOADERS[source.registry](source, cwd);
+    const folder = await downloaders[source.registry](source, cwd);
     if (source.install.length > 0) {
       await outputOf(["npm", "install", "--prefix", ".", "--ignore-scripts", ...source.install], { cwd });
       renameSync(join(cwd, "node_modules"), join(folder, "node_modules"));
@@ -38,9 +38,9 @@ export async function preparePackage(source: Source): Promise<void> {
 /** Downloads into the empty folder `cwd`, and returns where the package's files are. */
 type Downloader = (source: Source, cwd: string) => Promise<string>;
 
-const DOWNLOADERS: Record<Source["registry"], Downloader> = {
+const downloaders: Record<Source["registry"], Downloader> = {
   async pypi({ name, version }, cwd) {
-    const pip = join(VIRTUALENV, "bin", "pip");
+    const pip = join(virtualenv, "bin", "pip");
     await outputOf([pip, "download", "--no-deps", "--no-binary", name, `${name}==${version}`], { cwd });
     return unpack(cwd);
   },

@@ -8,8 +8,6 @@ import subprocess
 import tomllib
 from pathlib import Path
 
-import yaml
-
 
 def texts(path):
     """The file before and after the task."""
@@ -18,7 +16,7 @@ def texts(path):
 
 def parsed(path):
     """A configuration file's data before and after the task."""
-    parsers = {".json": json.loads, ".toml": tomllib.loads, ".yml": yaml.safe_load}
+    parsers = {".json": json.loads, ".toml": tomllib.loads, ".yml": _yaml}
     return tuple(map(parsers.get(Path(path).suffix, _ini), texts(path)))
 
 
@@ -35,6 +33,12 @@ def added(path, may_lose=0):
 def run(*command, stdin=""):
     """The output of a command that must succeed."""
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def _yaml(text):
+    import yaml  # Only a check that reads YAML needs PyYAML.
+
+    return yaml.safe_load(text)
 
 
 def _ini(text):
