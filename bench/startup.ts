@@ -8,6 +8,10 @@ import { packageFile } from "../src/config/defaults.ts";
 import { findProject } from "../src/config/project.ts";
 import { saveSettings } from "../src/config/settings.ts";
 import { noUsage } from "../src/core/model.ts";
+import { startProxy } from "../src/evals/proxy.ts";
+import { layOut } from "../src/evals/scratch.ts";
+import { readSet, selectTasks } from "../src/evals/sets.ts";
+import type { Task } from "../src/evals/tasks.ts";
 import { openSession } from "../src/sessions/session.ts";
 import { savePrompt } from "../src/ui/prompt-history.ts";
 import { medianTimes } from "./measure.ts";
@@ -61,10 +65,44 @@ function time(args: string[], home = scratch): Promise<number> {
   });
 }
 
+/** Enough of Ollama for a task to begin, answered at once. */
+const answers: Record<string, object> = {
+  "/api/version": { version: "0.24.0" },
+  "/api/tags": { models: [{ name: "any:1b" }] },
+  "/api/show": { capabilities: ["completion"], details: { parameter_size: "1B" } },
+  "/api/chat": { message: { role: "assistant", content: "" }, done: true },
+};
+
+/** Until a request that holds the task's words has reached the server. */
+async function timeToRequest({ request }: Task, cwd: string, home: string): Promise<number> {
+  let arrived: number | undefined;
+  const server = await startProxy("", async ({ path, body, answer }) => {
+    if (path !== "/api/chat" || !body.includes(request)) {
+      return answer(Buffer.from(`${JSON.stringify(answers[path] ?? {})}\n`));
+    }
+    arrived ??= performance.now();
+    child.kill("SIGKILL");
+  });
+  const start = performance.now();
+  const env = { ...inherited, FREEAI_HOME: home, OLLAMA_HOST: server.url };
+  const child = spawn(process.execPath, [bin, "run", "--yes", request], { name: "xterm-256color", cwd, env });
+  let shown = "";
+  child.onData((data) => {
+    shown += data;
+  });
+  await new Promise((resolve) => child.onExit(resolve));
+  await server.close();
+  if (arrived === undefined) throw new Error(shown);
+  return arrived - start;
+}
+
 try {
   mkdirSync(join(scratch, "project"));
   execFileSync(process.execPath, [packageFile("scripts/build.js"), join(scratch, "app")]);
   const [none, oneSession, manySessions] = [await homeWith(0, 0), await homeWith(1, 10_000), await homeWith(10_000, 1)];
+  const [task] = selectTasks(readSet(packageFile("suite")), "shop-free-shipping");
+  if (!task) throw new Error("The suite has no task to time.");
+  const [shop, runHome] = [await layOut(task, scratch), await homeWith(0, 1)];
   const times = await medianTimes(
     {
       "node -e 0": () => time(["-e", "0"]),
@@ -72,6 +110,7 @@ try {
       "prompt, no past tasks": () => time([bin], none),
       "prompt, 10,000 tasks in one session": () => time([bin], oneSession),
       "prompt, 10,000 sessions": () => time([bin], manySessions),
+      "run, to the request with the task": () => timeToRequest(task, shop, runHome),
     },
     rounds,
   );
