@@ -9,6 +9,9 @@ import { moveBetweenModules } from "./moving/between-modules.ts";
 import type { Codebase, DefinitionMove } from "./moving/codebase.ts";
 import { newCycle } from "./moving/cycles.ts";
 import { moveWithinPackage } from "./moving/go.ts";
+import { moveWithinCrate } from "./moving/rust.ts";
+import { childrenOf, withTree } from "./parser.ts";
+import { contains, skipSpaceBack } from "./text.ts";
 
 /** To avoid a cycle of imports, so many of the definitions that it needs may go with the one that was named. */
 const MOST_COMPANIONS = 12;
@@ -18,7 +21,8 @@ export async function moveDefinition(
   { from, symbol, to }: { from: TextFile; symbol: string; to: TextFile },
   codebase: Codebase,
 ): Promise<{ edits: TextFile[]; moved: string[] }> {
-  const [source, destination] = [await readSource(from), await readSource(to)];
+  const [read, destination] = [await readSource(from), await readSource(to)];
+  const source = /^(python|go)$/.test(read.language) ? await withWholeStatements(read) : read;
   if (from.path === to.path) throw new Refusal(`${symbol} is in ${to.path} already. Name another file.`);
   const has = ({ definitions }: Source) => matchDefinitions(definitions, symbol).length > 0;
   if (!has(source) && has(destination)) return { edits: [], moved: [] };
@@ -34,15 +38,20 @@ export async function moveDefinition(
     codebase,
     moved: target.owner ? [target] : definitionsNamed(source, [target.name]),
   };
-  if (source.language === "go") return { edits: await moveWithinPackage(move), moved: [target.symbol] };
+  if (source.language === "go")
+    return { edits: await moveWithinPackage(move), moved: target.owner ? [target.symbol] : namesOf(move.moved) };
+  if (source.language === "rust") {
+    const name = target.prefix ?? target.name;
+    return { edits: await moveWithinCrate(move, name), moved: [name] };
+  }
   return withoutCycle(move, [target.name]);
 }
 
 function refuseUnlike(source: Source, destination: Source): void {
   const { language } = source;
-  if (!/^(python|go)$/.test(language) && !isEcmaScript(language))
+  if (!/^(python|go|rust)$/.test(language) && !isEcmaScript(language))
     throw new Refusal(
-      `Definitions can be moved only in Python, JavaScript, TypeScript and Go. Add it to ${destination.path}, then delete it here.`,
+      `Definitions can be moved only in Python, JavaScript, TypeScript, Go and Rust. Add it to ${destination.path}, then delete it here.`,
     );
   const isModule = ({ text }: Source) => /^(import|export)[ {]/m.test(text);
   const mixesStyles = (isCommonJs(source) && isModule(destination)) || (isModule(source) && isCommonJs(destination));
@@ -51,13 +60,38 @@ function refuseUnlike(source: Source, destination: Source): void {
     throw new Refusal(`${destination.path} is another kind of file than ${source.path}. Name a file of the same kind.`);
 }
 
+/** A definition in Go's `const ( ... )`, or under Python's `if`, moves with all of that statement. */
+function withWholeStatements(source: Source): Promise<Source> {
+  const { language, text, imports } = source;
+  return withTree(language, text, (root) => {
+    const statements = childrenOf(root).map(({ startIndex, endIndex }) => ({
+      start: startIndex,
+      end: skipSpaceBack(text, endIndex),
+    }));
+    const definitions = source.definitions.map((each) => {
+      const whole =
+        each.parent || isMovable(source, each) ? undefined : statements.find((span) => contains(span, each));
+      if (!whole || imports.some((statement) => contains(whole, statement))) return each;
+      const comment = /(^(\/\/|#).*\n)+(?![\s\S])/m.exec(text.slice(0, whole.start))?.index;
+      return { ...each, ...whole, start: comment ?? whole.start, head: whole.start, grouped: false };
+    });
+    return { ...source, definitions };
+  });
+}
+
 function isMovable({ text }: Source, definition: Definition): boolean {
   return !definition.parent && !definition.grouped && !definition.titled && isAtMargin(text, definition);
 }
 
 /** With their overloads, and the methods that are written outside them. */
 function definitionsNamed(source: Source, names: string[]): Definition[] {
-  return membersOf(source, undefined).filter(({ name, owner }) => names.includes(owner ?? name));
+  const tops = membersOf(source, undefined);
+  const named = tops.filter(({ name, owner }) => names.includes(owner ?? name));
+  return tops.filter(({ start }) => named.some((each) => each.start === start));
+}
+
+function namesOf(moved: Definition[]): string[] {
+  return [...new Set(moved.map(({ name, owner }) => owner ?? name))];
 }
 
 async function withoutCycle(move: DefinitionMove, names: string[]): Promise<{ edits: TextFile[]; moved: string[] }> {
@@ -67,7 +101,7 @@ async function withoutCycle(move: DefinitionMove, names: string[]): Promise<{ ed
     throw new Refusal(`${names.join(", ")} would have to move, but not all of it stands at the top of ${source.path}.`);
   const { edits, borrowed } = await moveBetweenModules({ ...move, moved });
   const cycle = await newCycle(edits, codebase);
-  if (!cycle) return { edits, moved: names };
+  if (!cycle) return { edits, moved: namesOf(moved) };
   const canFollow = borrowed.length > 0 && borrowed.every((name) => definitionsNamed(source, [name]).length > 0);
   if (canFollow && names.length + borrowed.length <= MOST_COMPANIONS + 1)
     return withoutCycle(move, [...names, ...borrowed]);

@@ -5,7 +5,7 @@ import { markdownLines } from "./formats/prose.ts";
 import { grammarOf } from "./grammars.ts";
 import { languageOf } from "./language.ts";
 import { codeIn } from "./names/code-in.ts";
-import { freeUses, type Holder, type Renaming } from "./names/rename-free.ts";
+import { freeUses, type Holder, hasModules, type Renaming } from "./names/rename-free.ts";
 import { memberUses, ownerOf } from "./names/rename-member.ts";
 import { type Use, usesOf } from "./names/uses.ts";
 import { withTree } from "./parser.ts";
@@ -32,7 +32,11 @@ export async function renameSymbol(
   if (name === target.name) throw new Refusal(`${target.symbol} already has that name.`);
 
   const isMember = ownerOf(home, target) !== undefined;
-  if (!isMember && home.imports.some(({ bindings }) => bindings.some(({ local }) => local === target.name))) {
+  if (
+    !isMember &&
+    hasModules(home) &&
+    home.imports.some(({ bindings }) => bindings.some(({ local }) => local === target.name))
+  ) {
     throw new Refusal(`${path} both defines and imports ${target.name}. Edit each place instead.`);
   }
   const changes = new Map<string, Edit[]>(files.map((file) => [file.path, []]));

@@ -73,6 +73,7 @@ export function moveTool(project: Project, workspace: Workspace) {
     for (const { path, text } of edits) {
       const kind = isNew && path === to.path ? "create" : "edit";
       const before = (await codebase.read(path))?.text ?? "";
+      if (text === before && kind === "edit") continue;
       await refuseUnparsable({ path, kind, before, after: text });
       changes.push({ path, kind, before, after: text });
     }

@@ -71,6 +71,23 @@ it("moves a Go type with its methods", async () => {
   });
 });
 
+it("moves a group of Go constants as one", async () => {
+  const moved = "// Sizes.\nconst (\n\tA = iota\n\tB\n)\n";
+  await expectMoves("a.go", ["B"], "b.go", {
+    "a.go": `package p\n\n«${moved}\n|»var x = A\n`,
+    "b.go": `«|package p\n\n${moved}»`,
+  });
+});
+
+it("moves a Rust type with its methods to a new module", async () => {
+  const moved = (open) =>
+    `${open}struct S {\n    ${open}n: Rc<u8>,\n}\n\nimpl S {\n    fn m() -> u8 {\n        N\n    }\n}\n`;
+  await expectMoves("src/main.rs", ["S"], "src/s.rs", {
+    "src/main.rs": `«|mod s;\n\n»use «std::rc::Rc|crate::s::S»;\n\n«|pub(crate) »const N: u8 = 1;\n\n«${moved("")}\n|»fn f(s: S) {\n    s.n;\n}\n`,
+    "src/s.rs": `«|use std::rc::Rc;\nuse crate::N;\n\n${moved("pub(crate) ")}»`,
+  });
+});
+
 it.each([
   ["cycle of imports: ", { "a.py": "import c\ndef f():\n    return c.x\n", "b.py": "x = 1\n", "c.py": "import b\n" }],
   ["n is assigned to", { "a.py": "n = 0\ndef f():\n    global n\n    n += 1\n" }],

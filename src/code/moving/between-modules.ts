@@ -11,7 +11,7 @@ import { resolveModule } from "../names/modules.ts";
 import { outerNames } from "../names/scopes.ts";
 import { unexported } from "../remove.ts";
 import { contains, escapeRegExp, mentions, type Span, slice } from "../text.ts";
-import { without } from "./append.ts";
+import { joined, without } from "./append.ts";
 import type { DefinitionMove } from "./codebase.ts";
 import { exporting, importing, isType, moduleFor, repointed } from "./links.ts";
 import { boundBy, portableImports, typeGuardOf, unpacked } from "./luggage.ts";
@@ -25,7 +25,7 @@ export async function moveBetweenModules(move: DefinitionMove): Promise<{ edits:
   const paths = new Set([...codebase.paths, destination.path]);
   const isMoved = (span: Span) => moved.some((definition) => contains(definition, span));
   const { bound, uses } = await outerNames(source);
-  const code = moved.map((definition) => asDeclaration(source, definition)).join("\n\n");
+  const code = joined(source, moved, (definition) => asDeclaration(source, definition));
   const needed = new Set((await outerNames({ ...source, text: code })).uses.map(({ name }) => name));
   for (const name of names) needed.delete(name);
   const portable = portableImports(source).flatMap(({ bindings }) => bindings.map(boundBy));

@@ -4,7 +4,7 @@ import { Refusal } from "../../core/errors.ts";
 import { rewritten } from "../editing/source.ts";
 import { packageOf, withGoImports } from "../go-imports.ts";
 import { slice } from "../text.ts";
-import { withDefinitions, without } from "./append.ts";
+import { joined, withDefinitions, without } from "./append.ts";
 import type { DefinitionMove } from "./codebase.ts";
 
 export async function moveWithinPackage({ source, destination, moved }: DefinitionMove): Promise<TextFile[]> {
@@ -16,7 +16,7 @@ export async function moveWithinPackage({ source, destination, moved }: Definiti
     throw new Refusal(
       `${destination.path} has another package or build constraint than ${source.path}. Name another file.`,
     );
-  const code = await rewritten(source, moved.map((definition) => slice(source.text, definition)).join("\n\n"));
+  const code = await rewritten(source, joined(source, moved));
   const arrived = await withDefinitions(host, code);
   return [
     { path: source.path, text: await withGoImports(source, without(source.text, moved), []) },

@@ -111,15 +111,18 @@ function listPrefix({ imports, text }: Source, at: number): string[] {
   return [...before.matchAll(/([\w:]+)::\{/g)].flatMap(([, path = ""]) => path.split("::"));
 }
 
-function absolute(written: string[], here: string[], crate: string | undefined): string[] {
-  return written.reduce((names, each, index) => {
-    if (index === 0 && (each === "crate" || each === crate)) return [];
-    return each === "super" ? names.slice(0, -1) : each === "self" ? names : [...names, each];
-  }, here);
+export function absolute(written: string[], here: string[], crate?: string): string[] {
+  const fromRoot = written[0] === "crate" || (crate !== undefined && written[0] === crate);
+  const names = fromRoot ? [] : [...here];
+  for (const each of written.slice(Number(fromRoot))) {
+    if (each === "super") names.pop();
+    else if (each !== "self") names.push(each);
+  }
+  return names;
 }
 
-/** Edits to the paths in a file that lead to `was`, a module or an item, so that they lead to `now`. */
-export function pathEdits(
+/** Edits to the paths in a file that lead to `was`, so that they lead to `now`. */
+function pathEdits(
   file: Source,
   { was, now, crate }: { was: RustModule; now: RustModule; crate?: string },
   move: Move,

@@ -29,10 +29,26 @@ export function freeUses(renaming: Renaming, holder: Holder): Use[] {
   const { target, home } = renaming;
   const scope = home.uses.find(({ start }) => start === target.nameAt)?.scope;
   if (scope) return holder === home ? home.uses.filter((use) => use.scope?.start === scope.start) : [];
+  const inline = home.definitions.find(({ symbol }) => symbol === target.parent);
+  if (inline && isInlineModule(home, inline)) return usesOfInner(renaming, holder, inline);
   return hasModules(holder) ? usesByImports(renaming, holder) : usesByName(renaming, holder);
 }
 
-function hasModules({ language }: Holder): boolean {
+/** Rust's `mod name { ... }`, whose items are no members of a type. */
+export function isInlineModule({ language, text }: Holder, { head, nameAt }: Definition): boolean {
+  return language === "rust" && /\bmod $/.test(text.slice(head, nameAt));
+}
+
+function usesOfInner({ home }: Renaming, holder: Holder, inline: Definition): Use[] {
+  const importsIt = holder.imports.some(({ module }) => mentions(module, inline.name));
+  return holder.uses.filter((use) =>
+    use.role === "member"
+      ? use.receiver?.split("::").at(-1) === inline.name
+      : use.role === "name" && !use.scope && (importsIt || (holder === home && contains(inline, use))),
+  );
+}
+
+export function hasModules({ language }: Holder): boolean {
   return language === "python" || isEcmaScript(language);
 }
 
@@ -143,7 +159,13 @@ function usesByName(renaming: Renaming, holder: Holder): Use[] {
   const isQualified = ({ receiver = "", start }: Use) => {
     const last = /\w*$/.exec(receiver)?.[0] ?? "";
     const isPath = holder.text.endsWith("::", start) || /^(go|java|c-sharp)$/.test(holder.language);
-    return isPath && (qualifiers.includes(last) || declares(last));
+    // A Rust name may be passed on by any module of its crate, and is reached from outside by the crate's name.
+    const isPassedOn =
+      holder.language === "rust" &&
+      !rivalOf(renaming) &&
+      (/^(crate|super)::.*\b[a-z]\w*$/.test(receiver) ||
+        (/(^|\/)(tests|examples|benches)\//.test(holder.path) && /^(?!std\b)[a-z]\w*$/.test(receiver)));
+    return isPath && (qualifiers.includes(last) || declares(last) || isPassedOn);
   };
   const constructors = holder.definitions.filter(
     ({ name, parent, owner }) => name === target.name && (parent ?? owner) === target.name,

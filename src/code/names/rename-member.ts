@@ -1,6 +1,7 @@
 import type { Definition } from "../definitions.ts";
 import { contains, escapeRegExp, mentions } from "../text.ts";
-import { cannotTell, type Holder, type Renaming } from "./rename-free.ts";
+import { resolveModule } from "./modules.ts";
+import { cannotTell, type Holder, isInlineModule, type Renaming } from "./rename-free.ts";
 import type { Use } from "./uses.ts";
 
 const IMPLICIT_RECEIVER = /^(java|c-sharp|cpp|ruby)$/;
@@ -9,15 +10,16 @@ const LIBRARY_METHOD =
   /^(append|extend|items|update|remove|insert|count|index|copy|read|write|close|open|format|strip|len|run|put|log|send)$/i;
 
 /** The name of the type that a definition is a member of. */
-export function ownerOf({ definitions }: Pick<Holder, "definitions">, member: Definition): string | undefined {
-  const parent = definitions.find(({ symbol }) => symbol === member.parent);
+export function ownerOf(holder: Holder, member: Definition): string | undefined {
+  const parent = holder.definitions.find(({ symbol }) => symbol === member.parent);
   if (!parent || member.owner) return member.owner;
+  if (isInlineModule(holder, parent)) return undefined;
   return parent.kind === "class" || member.listed ? (parent.prefix ?? parent.name) || undefined : undefined;
 }
 
 /** The uses in `holder` of a method or field. With no types to go by, a receiver is judged by how it was declared. */
 export function memberUses(renaming: Renaming, holder: Holder): Use[] {
-  const { target, holders } = renaming;
+  const { target, home, holders } = renaming;
   const family = familyOf(renaming);
   const namesakes = (other: Holder) =>
     other.definitions.filter((member) => member.name === target.name && ownerOf(other, member));
@@ -33,9 +35,14 @@ export function memberUses(renaming: Renaming, holder: Holder): Use[] {
     );
     return (around?.kind === "class" ? (around.prefix ?? around.name) : around && ownerOf(holder, around)) ?? "";
   };
-  const isBuiltIn =
-    LIBRARY_METHOD.test(target.name) ||
-    [[], "", new Map(), new Set(), Promise.prototype].some((value) => target.name in Object(value));
+  // A module that is one class is imported under any name.
+  const isWhole = new RegExp(
+    `^(module\\.exports = |export default (class )?)${escapeRegExp(family[0] ?? "")}\\b`,
+    "m",
+  ).test(home.text);
+  const aliases = holder.imports
+    .filter(({ module }) => isWhole && resolveModule(module, holder.path, new Set([home.path])))
+    .flatMap(({ bindings }) => bindings.filter(({ listed }) => !listed).map(({ local }) => local));
 
   return holder.uses.filter((use) => {
     const declared = holder.definitions.find(({ nameAt }) => nameAt === use.start);
@@ -61,15 +68,49 @@ export function memberUses(renaming: Renaming, holder: Holder): Use[] {
     if (OWN_RECEIVER.test(receiver)) return family.includes(enclosingType(use));
     const evidence = (types: string[]) =>
       Math.max(-1, ...types.map((type) => declaredAs(holder.text.slice(0, use.start), receiver, type)));
-    const [ours, theirs] = [evidence(family), evidence(rivals.map(({ type }) => type))];
+    const [ours, theirs] = [evidence([...family, ...aliases]), evidence(rivals.map(({ type }) => type))];
     if (ours !== theirs) return ours > theirs;
     const isModule = holder.imports.some(({ bindings }) =>
       bindings.some(({ local, name }) => local === receiver && name === "*"),
     );
-    if (isModule || isBuiltIn) return false;
+    if (isModule) return false;
+    const looksLike = (types: string[]) => resembles(holders, holder, receiver, types);
+    const [likeOurs, likeTheirs] = [looksLike(family), looksLike(rivals.map(({ type }) => type))];
+    if (likeOurs !== likeTheirs) return likeOurs;
+    if (isBuiltIn(target.name)) return false;
     if (rivals[0]) throw cannotTell(renaming, rivals[0].holder, holder);
     return true;
   });
+}
+
+function isBuiltIn(method: string): boolean {
+  return (
+    LIBRARY_METHOD.test(method) ||
+    [[], "", new Map(), new Set(), Promise.prototype].some((value) => method in Object(value))
+  );
+}
+
+/** Whether a receiver is named after one of these types, or is elsewhere given a method that is plainly theirs. */
+function resembles(holders: Holder[], { text }: Holder, receiver: string, types: string[]): boolean {
+  const variable = /([\w$]+)(\(.*\))?$/s.exec(receiver)?.[1] ?? "";
+  const word = variable.replaceAll("_", "").toLowerCase();
+  const isPlain = new RegExp(
+    `\\b${escapeRegExp(variable)}(: [^=\\n]+)? = ([[{"'\`]|(new )?(Map|Set|dict|list|set)\\b)`,
+  ).test(text);
+  if (!word || isPlain || /^(list|map|set|dict|string|array)$/.test(word)) return false;
+  if (word.length > 3 && types.some((type) => type.toLowerCase().endsWith(word))) return true;
+  const methods = holders.flatMap((holder) =>
+    holder.definitions
+      .filter(({ kind }) => kind === "function")
+      .map((each) => ({ name: each.name, isTheirs: types.includes(ownerOf(holder, each) ?? "") })),
+  );
+  return methods.some(
+    ({ name, isTheirs }) =>
+      isTheirs &&
+      !isBuiltIn(name) &&
+      text.includes(`${receiver}.${name}(`) &&
+      methods.every((other) => other.name !== name || other.isTheirs),
+  );
 }
 
 /** The target's type, with those that it extends or implements and those that extend them. */

@@ -1,0 +1,88 @@
+import { removeItem, removeSpan } from "../editing/layout.ts";
+import { rewritten, type Source } from "../editing/source.ts";
+import { childrenOf, descendantsOf, fieldOf, type Node, withTree } from "../parser.ts";
+import { applyEdits, type Edit } from "../text.ts";
+
+/** One name that a `use` at the top of a file brings in. */
+export interface RustUse {
+  path: string;
+  /** The path with its `as`, if it has one. */
+  written: string;
+  local: string;
+  isPublic: boolean;
+  removal: Edit[];
+}
+
+export function topUses({ text }: Source): Promise<RustUse[]> {
+  const span = (node: Node) => ({ start: node.startIndex, end: node.endIndex });
+  const leaves = (node: Node, prefix: string[], removal: Edit[], isPublic: boolean): RustUse[] => {
+    const list = node.type === "use_list" ? node : fieldOf(node, "list");
+    if (!list) {
+      const written = [...prefix, node.text].join("::").replace(/::self\b/, "");
+      return [
+        {
+          path: written.replace(/ as \w+$/, ""),
+          written,
+          local: /[\w*]*$/.exec(written)?.[0] ?? "",
+          isPublic,
+          removal,
+        },
+      ];
+    }
+    const items = childrenOf(list).filter(({ type }) => !type.endsWith("comment"));
+    const inner = [...prefix, fieldOf(node, "path")?.text ?? []].flat();
+    return items.flatMap((item) => {
+      const [only, ...others] = items.filter(({ id }) => id !== item.id);
+      const unbraced = only &&
+        others.length === 0 &&
+        !only.text.startsWith("self") && [{ ...span(list), text: only.text }];
+      return leaves(item, inner, only ? unbraced || removeItem(text, span(item)) : removal, isPublic);
+    });
+  };
+  return withTree("rust", text, (root) =>
+    childrenOf(root).flatMap((node) => {
+      const argument = node.type === "use_declaration" && fieldOf(node, "argument");
+      const above = node.previousNamedSibling;
+      const start = above?.type === "attribute_item" ? above.startIndex : node.startIndex;
+      return argument
+        ? leaves(argument, [], [removeSpan(text, { start, end: node.endIndex })], node.text.startsWith("pub"))
+        : [];
+    }),
+  );
+}
+
+export async function withoutUses(file: Source, isDropped: (use: RustUse) => boolean): Promise<Source> {
+  const use = (await topUses(file)).find(isDropped);
+  return use ? withoutUses(await rewritten(file, applyEdits(file.text, use.removal)), isDropped) : file;
+}
+
+/** Every name in a file's code, outside the `use` lines at its top. */
+export function namesIn({ text }: Source): Promise<Set<string>> {
+  return withTree("rust", text, (root) => {
+    const code = childrenOf(root).filter(({ type }) => type !== "use_declaration");
+    const names = code.flatMap((node) =>
+      descendantsOf(node, ["identifier", "type_identifier", "field_identifier", "shorthand_field_identifier"]),
+    );
+    const formatted = text.match(/(?<=\{)[A-Z_\d]+(?=[}:])/g) ?? [];
+    return new Set([
+      ...names
+        .filter((node) => node.previousSibling?.type !== "::" || /^[a-z]/.test(node.text))
+        .map((node) => node.text),
+      ...formatted,
+    ]);
+  });
+}
+
+/** A trait of the library is used without being named, through these of its methods. */
+const TRAIT_METHODS: Record<string, RegExp> = {
+  Write: /^(write|writeln|write_\w+|flush)$/,
+  Read: /^read(_\w+)?$/,
+  BufRead: /^(lines|read_line|read_until)$/,
+  FromStr: /^from_str$/,
+  IsTerminal: /^is_terminal$/,
+};
+
+export function isUsed({ local }: RustUse, names: Set<string>): boolean {
+  const methods = TRAIT_METHODS[local];
+  return names.has(local) || /^[*_]$|Ext$|^Context$/.test(local) || [...names].some((name) => methods?.test(name));
+}
