@@ -1,5 +1,5 @@
 // Bundles freeai into dist/. Given a folder, lays out a complete runnable copy there instead.
-import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -9,8 +9,8 @@ const target = resolve(process.argv[2] ?? checkout);
 
 if (target !== resolve(checkout)) {
   mkdirSync(target, { recursive: true });
-  for (const name of ["bin", "defaults", "skills", "package.json"]) {
-    cpSync(join(checkout, name), join(target, name), { recursive: true });
+  for (const name of ["bin", "defaults", "skills", "suite", "package.json"]) {
+    if (existsSync(join(checkout, name))) cpSync(join(checkout, name), join(target, name), { recursive: true });
   }
   rmSync(join(target, "node_modules"), { force: true });
   symlinkSync(join(checkout, "node_modules"), join(target, "node_modules"), "junction");

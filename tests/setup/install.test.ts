@@ -48,7 +48,9 @@ describe("an installed freeai is under 250 MB, does a task and removes itself", 
 
   test.runIf(wanted("git"))("from git, globally", async () => {
     const prefix = scratchFolder();
-    await npm(`install --global --prefix "${prefix}" "${repository}"`, scratchFolder());
+    const install = `install --global --prefix "${prefix}" "${repository}"`;
+    await expect(npm(install, scratchFolder())).rejects.toThrow("needs one more flag");
+    await npm(`${install} --install-links`, scratchFolder());
     await expectWorking(prefix, globalBin(prefix));
   });
 });
