@@ -12,7 +12,7 @@ const user = (content) => ({ role: "user", content });
 const serverAt = (url) => parseServer({ name: "real", url }, "The server's");
 const openOnOllama = () =>
   openModel(serverUrl(process.env), { active_model: FREEAI_REAL_MODEL, tool_calling: "guided", context: 2048 }, signal);
-const openOnLlama = () => openOn(serverAt(FREEAI_REAL_SERVER), { tool_calling: "guided" }, signal);
+const openOnLlama = (tool_calling = "guided") => openOn(serverAt(FREEAI_REAL_SERVER), { tool_calling }, signal);
 
 describe.runIf(FREEAI_REAL_MODEL)("a real Ollama", { timeout: 300_000 }, () => behavesAsAModel(openOnOllama));
 
@@ -39,6 +39,24 @@ describe.runIf(FREEAI_REAL_SERVER)("a real llama-server", { timeout: 300_000 }, 
     expect([model.traits.continues, await count()]).toMatchObject([true, { text: " 5, 6", ending: "stop" }]);
     const { usage } = await count();
     expect(usage.newTokens).toBeLessThan(usage.promptTokens / 4);
+  });
+
+  test("makes a native call, and puts its result in the next prompt", async ({ skip }) => {
+    const model = await openOnLlama("native").catch((error) => {
+      skip(/no native tool calls/.test(error.message), "the template has no tools");
+      throw error;
+    });
+    const parameters = { type: "object", properties: { path: { type: "string" } }, required: ["path"] };
+    const tools = [{ name: "read", description: "Read a file.", parameters }];
+    const messages = [{ role: "system", content: "Use your tools." }, user("Read notes.txt. What number is in it?")];
+    const { text, calls, usage } = await model.chat({ messages, tools, maxTokens: 60 }, { signal });
+    expect(calls).toMatchObject([{ name: "read", args: { path: "notes.txt" } }]);
+    messages.push(
+      { role: "assistant", content: text, calls },
+      { role: "tool", name: "read", callId: calls[0].id, content: "one two ".repeat(30) },
+    );
+    const next = await model.chat({ messages, tools, maxTokens: 2 }, { signal });
+    expect(next.usage.promptTokens).toBeGreaterThan(usage.promptTokens + 60);
   });
 });
 
