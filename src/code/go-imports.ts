@@ -42,18 +42,21 @@ export async function completeGoFile(
     const path = rival?.[0] ?? library.find((each) => localName(`"${each}"`) === name);
     return path && !imported.includes(name) ? `"${path}"` : [];
   });
-  // A variable of the package, such as `log`, may be declared in any of its files.
+  // A variable of the package, such as `log`, may be declared in any of its files. They also show which `json` is meant.
   const declared = new Set<string>();
   const theirs: string[] = [];
   for (const file of missing.length > 0 ? [source, ...(await neighbours())] : []) {
     if (!missing.some((spec) => file.text.includes(localName(spec)))) continue;
     const { definitions, imports } = await readSource(file);
     for (const { symbol } of definitions) declared.add(symbol);
-    theirs.push(...imports.map((each) => slice(file.text, each)).filter((spec) => !isStandard(spec)));
+    theirs.push(...imports.map((each) => slice(file.text, each)));
   }
   const offered = missing
     .filter((spec) => !declared.has(localName(spec)))
-    .map((spec) => theirs.find((other) => localName(other) === localName(spec)) ?? spec);
+    .map(
+      (spec) =>
+        (library.includes(spec.slice(1, -1)) && theirs.find((other) => localName(other) === localName(spec))) || spec,
+    );
   const result = await withGoImports(before, code, offered);
   // An import may be added by one edit for the sake of the next.
   return result === before.text ? text : result;

@@ -39,6 +39,9 @@ export async function renameSymbol(
   ) {
     throw new Refusal(`${path} both defines and imports ${target.name}. Edit each place instead.`);
   }
+  const trait = /^impl\b.*?(\w+)(<.*>)? for /.exec(target.parent ?? "")?.[1];
+  if (trait && !holders.some(({ definitions }) => definitions.some((other) => other.name === trait)))
+    throw new Refusal(`${target.name} is named by the trait ${trait}, which is not part of this project.`);
   const changes = new Map<string, Edit[]>(files.map((file) => [file.path, []]));
   for (const holder of holders) {
     const uses = isMember ? memberUses(renaming, holder) : freeUses(renaming, holder);

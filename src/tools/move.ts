@@ -7,7 +7,9 @@ import type { FileChange, TextFile } from "../core/change.ts";
 import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { type Action, defineTool } from "../core/tool.ts";
+import { foldersOf } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { removeEmptyFolders } from "../workspace/write-files.ts";
 import { codebaseOf, readable } from "./holders.ts";
 import { openForEdit, refuseUnparsable, writeAction } from "./writing.ts";
 
@@ -58,7 +60,12 @@ export function moveTool(project: Project, workspace: Workspace) {
       if (origin) return { path, from: origin, kind: "move", before: before.get(origin) ?? "", after };
       return { path, kind: before.has(path) ? "edit" : "create", before: before.get(path) ?? "", after };
     });
-    return writeAction(workspace, changes, `Moved ${from} to ${to}`, left);
+    const action = writeAction(workspace, changes, `Moved ${from} to ${to}`, left);
+    const emptied = [...new Set(moved.flatMap(foldersOf))].filter((folder) => `${folder}/`.startsWith(`${from}/`));
+    return {
+      ...action,
+      run: (signal) => action.run(signal).finally(() => removeEmptyFolders(workspace.root, emptied)),
+    };
   }
 
   async function moveSymbol(path: string, symbol: string, given: string): Promise<Action> {

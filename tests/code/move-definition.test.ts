@@ -54,6 +54,19 @@ it("leaves a re-export for `export *`", async () => {
   });
 });
 
+it("keeps a default export, with its overloads, and the exports of a package's main file", async () => {
+  const overloads = (form) => `${form} function f(): void\n${form} function f(a?: 1) {}\n`;
+  await expectMoves("a.ts", ["f"], "b.ts", {
+    "a.ts": `«${overloads("export default")}|export { f as default } from "./b"\n»`,
+    "b.ts": `«|${overloads("export")}»`,
+  });
+  await expectMoves("a.js", ["f"], "b.js", {
+    "package.json": '{ "main": "./a.js" }',
+    "a.js": '«exports.f = () => 1;|const { f } = require("./b");\n\nexports.f = f;»\n',
+    "b.js": "«|const f = () => 1;\n\nmodule.exports = { f };\n»",
+  });
+});
+
 it("moves between CommonJS modules", async () => {
   const moved = "function f() {\n  return fs.x;\n}\n\nfunction g() {\n  return f();\n}\n\n";
   await expectMoves("a.js", ["f", "g"], "b.js", {

@@ -1,5 +1,7 @@
 import { expect, it } from "vitest";
 import { moveFile, stemOf } from "../../src/code/move.ts";
+import { moveTool } from "../../src/tools/move.ts";
+import { startTask, travel, treeOf } from "../support/workspace.ts";
 
 /** In `tree`, «old|new» marks each place that must change. */
 async function expectMove(from, to, tree) {
@@ -130,4 +132,19 @@ it("moves a Rust module to another parent", async () => {
     "src/a/util.rs": "use «super|crate::a»::g;\nmod tests {\n    use super::*;\n}\n",
     "src/b.rs": "//! B.\n«|pub mod util;\n\n»fn h() {}\n",
   });
+});
+
+it("leaves nothing of a moved folder behind, and undo brings all of it back", async () => {
+  const { project, workspace } = startTask({
+    "a/b/x.js": "x\n",
+    "a/logo.png": "\0\x01",
+    "main.js": 'require("./a/b/x");\n',
+  });
+  const before = treeOf(project.root);
+  await (await moveTool(project, workspace).prepare({ path: "a", to: "c" })).run();
+  expect(Object.keys(treeOf(project.root)).sort()).toEqual(["c", "c/b", "c/b/x.js", "c/logo.png", "main.js"]);
+  expect([project.read("main.js"), project.read("c/logo.png")]).toEqual(['require("./c/b/x");\n', "\0\x01"]);
+  await workspace.endTask();
+  await travel(project);
+  expect(treeOf(project.root)).toEqual(before);
 });

@@ -150,15 +150,19 @@ async function placeImport(file: Source, existing: Import[], wanted: Import, wri
         ? undefined
         : leading[0];
   const anchor = next ?? run.at(-1) ?? leading.at(-1);
-  if (!anchor) {
-    const at = await endOfPreamble(file);
-    const line = language === "go" ? `import ${written}` : written;
-    if (at > 0) return insertion(at, `\n\n${line}`);
-    return insertion(0, line + (language === "python" && /^(def|class|async|@)/.test(text) ? "\n\n\n" : "\n\n"));
-  }
+  if (!anchor) return firstImport(file, language === "go" ? `import ${written}` : written);
   const margin = lineStart(text, anchor.start);
   const line = (language === "go" ? text.slice(margin, anchor.start) : indentAt(text, margin)) + written;
   return next ? insertion(margin, `${line}\n`) : insertion(endWithComment(text, anchor.end), `\n${line}`);
+}
+
+export async function firstImport(file: Source, line: string): Promise<Edit> {
+  const at = await endOfPreamble(file);
+  if (at > 0) return insertion(at, `\n\n${line}`);
+  return insertion(
+    0,
+    line + (file.language === "python" && /^(def|class|async|@)/.test(file.text) ? "\n\n\n" : "\n\n"),
+  );
 }
 
 const PREAMBLE =

@@ -59,7 +59,13 @@ export async function moveBetweenModules(move: DefinitionMove): Promise<{ edits:
   let arrived = await unpacked({ ...move, destination: host }, code, needed);
   arrived = await importing(arrived, link(destination, source), borrowed, source);
 
-  const passedOn = names.filter((name) => isStillExpected(source, name, [host, ...importers], paths));
+  const wasExported = (name: string) =>
+    source.exports.some(({ entries }) => entries.some(({ local }) => local === name)) ||
+    moved.some((each) => each.name === name && exportOf(source, each));
+  const isEntry = mentions((await codebase.read("package.json"))?.text ?? "", source.path);
+  const passedOn = names.filter(
+    (name) => (isEntry && wasExported(name)) || isStillExpected(source, name, [host, ...importers], paths),
+  );
   const stubs = moved.map((each) => ({
     ...each,
     text: passedOn.includes(each.name) ? stubFor(source, each, link(source, destination)) : "",
@@ -71,9 +77,6 @@ export async function moveBetweenModules(move: DefinitionMove): Promise<{ edits:
   const back = names.filter((name) => stillUsed.has(name) || (source.language === "python" && passedOn.includes(name)));
   left = await importing(await withoutOrphans(left, needed, move), link(source, destination), back, source);
 
-  const wasExported = (name: string) =>
-    source.exports.some(({ entries }) => entries.some(({ local }) => local === name)) ||
-    moved.some((each) => each.name === name && exportOf(source, each));
   arrived = await exporting(
     arrived,
     names.filter((name) => back.includes(name) || wasExported(name)),
@@ -116,7 +119,9 @@ function asDeclaration(source: Source, definition: Definition): string {
   const { start, head, end, name } = definition;
   const form = exportOf(source, definition);
   const plain = form.includes("exports.") ? `const ${name} = ` : form && "export ";
-  return source.text.slice(start, head) + plain + source.text.slice(head + form.length, end);
+  const rest = source.text.slice(head + form.length, end);
+  // Each overload repeats the keywords.
+  return source.text.slice(start, head) + plain + (form ? rest.replaceAll(`\n${form}`, `\n${plain}`) : rest);
 }
 
 function stubFor(source: Source, definition: Definition, module: string): string {

@@ -10,12 +10,19 @@ export interface RustUse {
   written: string;
   local: string;
   isPublic: boolean;
+  /** The line above it, such as `#[cfg(unix)]`. */
+  attribute: string;
   removal: Edit[];
 }
 
 export function topUses({ text }: Source): Promise<RustUse[]> {
   const span = (node: Node) => ({ start: node.startIndex, end: node.endIndex });
-  const leaves = (node: Node, prefix: string[], removal: Edit[], isPublic: boolean): RustUse[] => {
+  const leaves = (
+    node: Node,
+    prefix: string[],
+    removal: Edit[],
+    shared: Pick<RustUse, "isPublic" | "attribute">,
+  ): RustUse[] => {
     const list = node.type === "use_list" ? node : fieldOf(node, "list");
     if (!list) {
       const written = [...prefix, node.text].join("::").replace(/::self\b/, "");
@@ -24,7 +31,7 @@ export function topUses({ text }: Source): Promise<RustUse[]> {
           path: written.replace(/ as \w+$/, ""),
           written,
           local: /[\w*]*$/.exec(written)?.[0] ?? "",
-          isPublic,
+          ...shared,
           removal,
         },
       ];
@@ -36,7 +43,7 @@ export function topUses({ text }: Source): Promise<RustUse[]> {
       const unbraced = only &&
         others.length === 0 &&
         !only.text.startsWith("self") && [{ ...span(list), text: only.text }];
-      return leaves(item, inner, only ? unbraced || removeItem(text, span(item)) : removal, isPublic);
+      return leaves(item, inner, only ? unbraced || removeItem(text, span(item)) : removal, shared);
     });
   };
   return withTree("rust", text, (root) =>
@@ -45,7 +52,10 @@ export function topUses({ text }: Source): Promise<RustUse[]> {
       const above = node.previousNamedSibling;
       const start = above?.type === "attribute_item" ? above.startIndex : node.startIndex;
       return argument
-        ? leaves(argument, [], [removeSpan(text, { start, end: node.endIndex })], node.text.startsWith("pub"))
+        ? leaves(argument, [], [removeSpan(text, { start, end: node.endIndex })], {
+            isPublic: node.text.startsWith("pub"),
+            attribute: text.slice(start, node.startIndex),
+          })
         : [];
     }),
   );
@@ -56,7 +66,7 @@ export async function withoutUses(file: Source, isDropped: (use: RustUse) => boo
   return use ? withoutUses(await rewritten(file, applyEdits(file.text, use.removal)), isDropped) : file;
 }
 
-/** Every name in a file's code, outside the `use` lines at its top. */
+/** Every name in a file's code, outside the `use` lines at its top. One that follows a path keeps its `::`. */
 export function namesIn({ text }: Source): Promise<Set<string>> {
   return withTree("rust", text, (root) => {
     const code = childrenOf(root).filter(({ type }) => type !== "use_declaration");
@@ -64,17 +74,13 @@ export function namesIn({ text }: Source): Promise<Set<string>> {
       descendantsOf(node, ["identifier", "type_identifier", "field_identifier", "shorthand_field_identifier"]),
     );
     const formatted = text.match(/(?<=\{)[A-Z_\d]+(?=[}:])/g) ?? [];
-    return new Set([
-      ...names
-        .filter((node) => node.previousSibling?.type !== "::" || /^[a-z]/.test(node.text))
-        .map((node) => node.text),
-      ...formatted,
-    ]);
+    const written = names.map((node) => (node.previousSibling?.type === "::" ? `::${node.text}` : node.text));
+    return new Set([...written, ...formatted]);
   });
 }
 
 /** A trait of the library is used without being named, through these of its methods. */
-const TRAIT_METHODS: Record<string, RegExp> = {
+export const TRAIT_METHODS: Record<string, RegExp> = {
   Write: /^(write|writeln|write_\w+|flush)$/,
   Read: /^read(_\w+)?$/,
   BufRead: /^(lines|read_line|read_until)$/,
@@ -84,5 +90,9 @@ const TRAIT_METHODS: Record<string, RegExp> = {
 
 export function isUsed({ local }: RustUse, names: Set<string>): boolean {
   const methods = TRAIT_METHODS[local];
-  return names.has(local) || /^[*_]$|Ext$|^Context$/.test(local) || [...names].some((name) => methods?.test(name));
+  return (
+    names.has(local) ||
+    /^[*_]$|Ext$|^Context$/.test(local) ||
+    [...names].some((name) => methods?.test(name.replace("::", "")))
+  );
 }

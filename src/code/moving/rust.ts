@@ -1,13 +1,13 @@
 import type { TextFile } from "../../core/change.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Definition } from "../definitions.ts";
-import { withImports } from "../editing/merge-imports.ts";
+import { firstImport } from "../editing/merge-imports.ts";
 import { membersOf, readSource, rewritten, type Source } from "../editing/source.ts";
 import { absolute, declareModule, rustFilesOf, rustModuleOf } from "../names/move-rust.ts";
 import { applyEdits, escapeRegExp, insertion, mentions } from "../text.ts";
 import { joined, withDefinitions, without } from "./append.ts";
 import type { DefinitionMove } from "./codebase.ts";
-import { isUsed, namesIn, topUses, withoutUses } from "./rust-uses.ts";
+import { isUsed, namesIn, type RustUse, TRAIT_METHODS, topUses, withoutUses } from "./rust-uses.ts";
 
 export async function moveWithinCrate(
   { source, destination, codebase }: DefinitionMove,
@@ -46,17 +46,22 @@ export async function moveWithinCrate(
   const borrowed = membersOf(left, undefined).filter(
     (each) => needed.has(each.name) && !left.text.startsWith("macro_rules", each.head),
   );
+  // What is imported and never named is a trait, whose methods the code may call.
+  const mayBeTrait = ({ local, isPublic }: RustUse) =>
+    !isPublic &&
+    /^[A-Z]/.test(local) &&
+    !remaining.has(local) &&
+    !(local in TRAIT_METHODS) &&
+    /(\.|::)[a-z]\w*\(/.test(code.text);
   const carried = (await topUses(source)).filter(
-    (use) => isUsed(use, needed) && !rooted(use.path).startsWith(`${pathTo(to.names)}::${use.local}`),
+    (use) =>
+      (isUsed(use, needed) || mayBeTrait(use)) && !rooted(use.path).startsWith(`${pathTo(to.names)}::${use.local}`),
   );
-  const lines = [
-    ...carried.map(({ written }) => rooted(written)),
-    ...borrowed.map((each) => pathTo([...from.names, each.name])),
-  ];
 
   let arrived = await withoutUses(destination, ({ path }) => isTo(to.names, path));
   arrived = await withDefinitions(arrived, await opened(code, remaining, name));
-  for (const line of lines) arrived = await withUse(arrived, line);
+  for (const { written, attribute } of carried) arrived = await withUse(arrived, rooted(written), attribute);
+  for (const each of borrowed) arrived = await withUse(arrived, pathTo([...from.names, each.name]));
   left = await opened(left, needed);
 
   const texts = new Map<string, string>();
@@ -71,7 +76,7 @@ export async function moveWithinCrate(
     const uses = await topUses(user);
     const other = await withoutUses(user, (use) => !use.isPublic && isTo(here, use.path));
     const direct = uses.find((use) => !use.isPublic && isTo(here, use.path));
-    const result = direct ? await withUse(other, direct.written.replace(direct.path, now)) : other;
+    const result = direct ? await withUse(other, direct.written.replace(direct.path, now), direct.attribute) : other;
     isShared ||= result !== arrived && (!direct || new RegExp(`::(\\{[^}]*)?${name}\\b`).test(other.text));
     if (result.text !== user.text) texts.set(file.path, result.text);
   }
@@ -79,7 +84,7 @@ export async function moveWithinCrate(
   const visibility = isPassedOn ? (/^pub\S* /.exec(head)?.[0] ?? "") : "";
   const isTestedOnly =
     !isPassedOn && !mentions(left.text.split(/^#\[cfg\(test\)\]\nmod/m)[0]?.replace(/\/\/.*/g, "") ?? "", name);
-  if (isPassedOn || remaining.has(name) || isShared)
+  if (isPassedOn || remaining.has(name) || remaining.has(`::${name}`) || isShared)
     left = await withUse(left, now, (isTestedOnly && !isShared ? "#[cfg(test)]\n" : "") + visibility);
   // A module may get a name from the `use` lines of the one above it.
   const heirs = children.length > 0 ? await codebase.holdersOf(from.names.length > 0 ? "super" : "use") : [];
@@ -118,7 +123,7 @@ function isImplOf({ name, prefix }: Definition, type: string): boolean {
 function opened(file: Source, uses: Set<string>, also?: string): Promise<Source> {
   const { text, definitions } = file;
   const isOpenable = ({ parent, name, head }: Definition) =>
-    (uses.has(name) || name === also) &&
+    (uses.has(name) || uses.has(`::${name}`) || name === also) &&
     !/^(pub|impl|macro_rules|mod)/.test(text.slice(head, head + 12)) &&
     (!parent || (parent.startsWith("impl") && !parent.includes(" for ")));
   const fields = definitions
@@ -148,7 +153,6 @@ async function withUse(file: Source, path: string, lead = ""): Promise<Source> {
   if (isPresent || file.definitions.some(({ symbol }) => symbol === local)) return file;
   const last = file.imports.findLast(({ top }) => top);
   const line = `${lead}use ${path};`;
-  return last
-    ? rewritten(file, applyEdits(file.text, [insertion(last.end, `\n${line}`)]))
-    : withImports(file, await rewritten(file, line));
+  const edit = last ? insertion(last.end, `\n${line}`) : await firstImport(file, line);
+  return rewritten(file, applyEdits(file.text, [edit]));
 }

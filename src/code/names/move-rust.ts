@@ -46,9 +46,7 @@ export async function moveRustModule(move: Move, texts: Map<string, string>): Pr
     );
   const isSplit = file === move.from ? declarationOf().test(texts.get(file) ?? "") : !move.paths.has(file);
   if (isSplit)
-    throw new Refusal(
-      `The module ${name} is both a file and a folder. Put it in ${name}/mod.rs, then move the folder.`,
-    );
+    throw new Refusal(`The module ${name} has others inside it. With its own code in ${name}/mod.rs, move the folder.`);
 
   const crate = /^name = "(.*)"/m
     .exec(texts.get(posix.join(was.root, "../Cargo.toml")) ?? "")?.[1]

@@ -73,7 +73,7 @@ export function memberUses(renaming: Renaming, holder: Holder): Use[] {
     const isModule = holder.imports.some(({ bindings }) =>
       bindings.some(({ local, name }) => local === receiver && name === "*"),
     );
-    if (isModule) return false;
+    if (isModule || hasForeignType(holder, receiver)) return false;
     const looksLike = (types: string[]) => resembles(holders, holder, receiver, types);
     const [likeOurs, likeTheirs] = [looksLike(family), looksLike(rivals.map(({ type }) => type))];
     if (likeOurs !== likeTheirs) return likeOurs;
@@ -81,6 +81,19 @@ export function memberUses(renaming: Renaming, holder: Holder): Use[] {
     if (rivals[0]) throw cannotTell(renaming, rivals[0].holder, holder);
     return true;
   });
+}
+
+/** Whether a Rust variable or field is declared with a type from another crate, other than a pointer to one of ours. */
+function hasForeignType({ language, text, imports }: Holder, receiver: string): boolean {
+  const variable = /\w+$/.exec(receiver)?.[0];
+  const type =
+    language === "rust" &&
+    variable &&
+    new RegExp(`\\b${variable}: &?(?:mut )?(?!Arc|Rc|Box)([A-Z]\\w*)`).exec(text)?.[1];
+  return imports.some(
+    ({ module, bindings }) =>
+      !/\buse (crate|super|self)::/.test(module) && bindings.some(({ local }) => local === type),
+  );
 }
 
 function isBuiltIn(method: string): boolean {
