@@ -28,7 +28,6 @@ export async function uninstall(host: Host, flags: { purge?: boolean; yes?: bool
   for (const each of installs) await removeInstall(each);
   say("Removed.");
   if (existsSync(packageRoot)) say(`Kept: the clone in ${packageRoot}`);
-  if (existsSync(home))
-    say(`Kept: ${flags.purge ? "your own skills and other programs' files" : "your data"} in ${home}`);
+  if (existsSync(home)) say(`Kept: ${flags.purge ? "what you or other programs wrote" : "your data"} in ${home}`);
   say("Kept: Ollama's models, which are in ~/.ollama unless you moved them.");
 }

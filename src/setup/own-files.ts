@@ -19,6 +19,8 @@ export interface OwnFiles {
 const ownData: Record<string, RegExp> = {
   "data/projects": /-[\da-f]{12}$/,
   "data/probes": /^/,
+  "data/mcp": /^[\da-f]{24}\.json$/,
+  "data/evals": /^unfinished$/,
   "data/downloads": /.--./,
   "data/logs": /^(errors\.log(\.old)?|ollama\.(log|pid))$/,
   data: /^(ollama|memory\.md|starters\.json|running-task(\.lock)?)$/,
