@@ -151,3 +151,31 @@ it("finds references in code and docs, but not in comments, strings or locals", 
     { path: "a.md", line: 1 },
   ]);
 });
+
+it("renames a method with a built-in's name where the receiver is plainly of its class", async () => {
+  await expectRename("Storage.write", "save", {
+    "a.py": "class Storage:\n  def «write»(s): pass\n  def sync_all(s): pass\n",
+    "b.py": "self._storage.«write»()\nx.sync_all()\nx.«write»()\nhandle.write()\n",
+  });
+  await expectRename("Cache.get", "find", {
+    "a.js": "class Cache {\n  «get»() {}\n}\nmodule.exports = Cache;\n",
+    "b.js": 'const LRU = require("./a");\nconst c = new LRU();\nconst cache = new Map();\nc.«get»();\ncache.get();\n',
+  });
+});
+
+it("renames a method that is looked up by a string", async () => {
+  await expectRename("A.is_ok", "fine", {
+    "a.py": "class A:\n  def «is_ok»(s): pass\ngetattr(a, '«is_ok»')\nx = 'is_ok'\n",
+  });
+});
+
+it("renames in Rust's inline modules, and spares the methods of other crates", async () => {
+  await expectRename("tests.t", "check", {
+    "src/a.rs": "mod tests {\n  macro_rules! «t» { () => {} }\n  «t»!();\n}\n",
+  });
+  await expectRename("K", "Kebab", { "src/a.rs": "struct «K»;\nmod tests {\n  use super::«K»;\n}\n" });
+  await expectRename("B.recv", "take", {
+    "src/a.rs":
+      "use c::Rx;\nstruct B { rx: Rx }\nimpl B {\n  fn «recv»(&self) { self.rx.recv(); x.recv; Vec::recv(); self.«recv»() }\n}\n",
+  });
+});

@@ -1,11 +1,12 @@
 import type { Definition } from "../definitions.ts";
-import { contains, escapeRegExp, mentions } from "../text.ts";
+import { contains, escapeRegExp, lineStart, mentions } from "../text.ts";
 import { resolveModule } from "./modules.ts";
 import { cannotTell, type Holder, isInlineModule, type Renaming } from "./rename-free.ts";
 import type { Use } from "./uses.ts";
 
 const IMPLICIT_RECEIVER = /^(java|c-sharp|cpp|ruby)$/;
 const OWN_RECEIVER = /^(\$?this|[sS]elf|cls|static|super(\(\))?|base|parent)$/;
+const NAMES_ATTRIBUTE = /\b((get|has|set|del)attr|patch\.object|spyOn)\([^,]+, ["']$/;
 const LIBRARY_METHOD =
   /^(append|extend|items|update|remove|insert|count|index|copy|read|write|close|open|format|strip|len|run|put|log|send)$/i;
 
@@ -63,9 +64,19 @@ export function memberUses(renaming: Renaming, holder: Holder): Use[] {
         family.includes(enclosingType(use))
       );
     }
+    if (use.role === "string") {
+      const isLookedUp = NAMES_ATTRIBUTE.test(holder.text.slice(lineStart(holder.text, use.start), use.start));
+      return isLookedUp && /["']/.test(holder.text.charAt(use.end)) && rivals.length === 0 && !isBuiltIn(target.name);
+    }
     if (use.role !== "member") return false;
     const receiver = use.receiver ?? "";
     if (OWN_RECEIVER.test(receiver)) return family.includes(enclosingType(use));
+    if (holder.language === "rust" && target.kind === "function") {
+      const isPath = holder.text.endsWith("::", use.start);
+      // A field may share the name of a method, and a path names its type.
+      if (!isPath && !/[(:]/.test(holder.text.charAt(use.end))) return false;
+      if (isPath && /^([\w:]+::)?[A-Z]\w+$/.test(receiver)) return family.includes(receiver.split("::").at(-1) ?? "");
+    }
     const evidence = (types: string[]) =>
       Math.max(-1, ...types.map((type) => declaredAs(holder.text.slice(0, use.start), receiver, type)));
     const [ours, theirs] = [evidence([...family, ...aliases]), evidence(rivals.map(({ type }) => type))];
@@ -85,11 +96,11 @@ export function memberUses(renaming: Renaming, holder: Holder): Use[] {
 
 /** Whether a Rust variable or field is declared with a type from another crate, other than a pointer to one of ours. */
 function hasForeignType({ language, text, imports }: Holder, receiver: string): boolean {
-  const variable = /\w+$/.exec(receiver)?.[0];
+  const variable = /^\w+(?=\s*\.\w+\()|\w+$/.exec(receiver)?.[0];
   const type =
     language === "rust" &&
     variable &&
-    new RegExp(`\\b${variable}: &?(?:mut )?(?!Arc|Rc|Box)([A-Z]\\w*)`).exec(text)?.[1];
+    new RegExp(`\\b${variable}(?::| =) &?(?:mut )?(?!Arc|Rc|Box)([A-Z]\\w*)`).exec(text)?.[1];
   return imports.some(
     ({ module, bindings }) =>
       !/\buse (crate|super|self)::/.test(module) && bindings.some(({ local }) => local === type),
