@@ -7,6 +7,8 @@ const sentenceWord =
   /^(an?|the|this|that|it|its|me|my|our|is|are|was|not|should|must|does|and|as|by|for|from|in|of|on|to|with)$/i;
 /** "remember the scroll position" asks for code; "remember we use pnpm" states a fact. */
 const fact = /^remember\s+(?!(an?|the|to|each|last|how|what|when|where|whether|which)\s)/i;
+/** "review stats.py" and "trace parseArgs" are tasks, so these take an operand only after a slash. */
+const taskVerb = /^(review|trace)\s+[^\s-]/i;
 const longestCommand = 4000;
 const longestPlainPhrase = 2;
 
@@ -23,7 +25,8 @@ export function commandIn(line: string, program: Command, skills: string[] = [])
   if (!command) return slashed && /^[a-z][\w-]*$/.test(first) && !skills.includes(first) ? [first] : undefined;
   const inner = subcommand(command, rest[0]);
   const args = inner ? rest.slice(1) : rest;
-  if (!slashed && !fact.test(text) && !fits(inner ?? command, args)) return undefined;
+  const mustFit = slashed ? skills.includes(first) : !fact.test(text);
+  if (taskVerb.test(text) || (mustFit && !fits(inner ?? command, args))) return undefined;
   return [command.name(), ...(inner ? [inner.name()] : []), ...args];
 }
 

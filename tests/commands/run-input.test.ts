@@ -65,7 +65,9 @@ test("/read-only shows in the bar", async () => {
 
 test.each([
   ["read-only on", ["read-only", "on"]],
-  ["review main", ["review", "main"]],
+  ["/review main", ["review", "main"]],
+  ["trace --slow 5", ["trace", "--slow", "5"]],
+  ["review stats.py", undefined],
   ["review the parser", undefined],
   ["trace why the login fails", undefined],
 ])("at the prompt, %j is %j", (line, args) => {
