@@ -1,25 +1,18 @@
 import { expect, test } from "vitest";
 import { UsageError } from "../../src/core/errors.ts";
 import { readProposal, saveTrust } from "../../src/permissions/trust.ts";
-import { configure, isAlive } from "../mcp/support.ts";
+import { configuredAssistant, isAlive } from "../mcp/support.ts";
 import { freeai } from "../support/freeai.ts";
-import { call, fence, nativeModel, plan } from "../support/ollama.ts";
+import { call, fence, plan } from "../support/ollama.ts";
 import { makeProject } from "../support/project.ts";
-import { assistantFor, editMean, rightMean, statsPackage, wrongMean } from "../support/tasks.ts";
+import { editMean, rightMean, statsPackage, wrongMean } from "../support/tasks.ts";
 
 const edit = (path, old, text) => call("edit", { path, old, new: text });
 const planned = (...calls) => [call("plan", { steps: ["Change the notes"] }), ...calls, "Done."];
 const shout = (files) => `for f in ${files}; do tr a-z A-Z < "$f" > ../up && cat ../up > "$f"; done`;
 
-async function withHooks(hooks, replies, options, project = makeProject({ "a.txt": "one\n", "b.txt": "two\n" })) {
-  configure(project, { hooks });
-  const session = await assistantFor(project, replies, { model: nativeModel, ...options });
-  const notices = () =>
-    session
-      .ofType("notice")
-      .map(({ text }) => text)
-      .join("\n");
-  return { ...session, project, notices };
+function withHooks(hooks, replies, options, project = makeProject({ "a.txt": "one\n", "b.txt": "two\n" })) {
+  return configuredAssistant(project, { hooks }, replies, options);
 }
 
 test("a hook refuses a call before the user is asked, and the model hears why", async () => {

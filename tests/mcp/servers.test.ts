@@ -2,8 +2,16 @@ import { afterEach, expect, test, vi } from "vitest";
 import { freeai } from "../support/freeai.ts";
 import { call, nativeModel, scriptedOllama } from "../support/ollama.ts";
 import { makeProject } from "../support/project.ts";
-import { assistantFor } from "../support/tasks.ts";
-import { configure, everything, everythingOverHttp, filesystem, isAlive, unruly } from "./support.ts";
+import { atPrompt } from "../ui/fixtures.ts";
+import {
+  configure,
+  configuredAssistant,
+  everything,
+  everythingOverHttp,
+  filesystem,
+  isAlive,
+  unruly,
+} from "./support.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -13,15 +21,8 @@ const bell = (project, way, more) => ({ ...unruly(way, pidsFile(project)), ...mo
 const ring = (text) => call("bell__ring_bell", { text });
 const offered = (request) => request.tools.map((tool) => tool.function).filter(({ name }) => name.includes("__"));
 
-async function withServers(serversOf, replies, options, project = makeProject({ "a.txt": "one\n" })) {
-  configure(project, { mcp_servers: serversOf(project) });
-  const session = await assistantFor(project, replies, { model: nativeModel, ...options });
-  const notices = () =>
-    session
-      .ofType("notice")
-      .map(({ text }) => text)
-      .join("\n");
-  return { ...session, project, notices };
+function withServers(serversOf, replies, options, project = makeProject({ "a.txt": "one\n" })) {
+  return configuredAssistant(project, { mcp_servers: serversOf(project) }, replies, options);
 }
 
 test.each(["stdio", "http"])("the reference server answers over %s, offered by its own schema", async (way) => {
@@ -171,4 +172,18 @@ test("offline, a remote server is not reached", async () => {
   vi.unstubAllGlobals();
   expect(notices()).toContain("far is not on this machine, and freeai is offline");
   expect(reached).toEqual([]);
+});
+
+test("a server added at the prompt serves the next task, and its question shows the arguments", async () => {
+  const { pty, project } = await atPrompt([ring("gently"), "It rang."], { model: nativeModel.name });
+  const { command, args } = bell(project, "plain");
+  await pty.enter(`/mcp add bell -- ${[command, ...args].map((word) => `"${word}"`).join(" ")}`);
+  await pty.sees("bell works");
+  await pty.enter("does the bell ring?");
+  await pty.sees('"text": "gently"');
+  await pty.answer("Call ring-bell on the MCP server bell?", "Yes");
+  await pty.sees("It rang.");
+  await pty.enter("/done");
+  await pty.exited;
+  expect(pidsOf(project).map(isAlive)).toEqual([false, false]);
 });

@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
+import { nativeModel } from "../support/ollama.ts";
+import { assistantFor } from "../support/tasks.ts";
 
 const reference = (name) => resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const node = (...args) => ({ command: process.execPath, args });
@@ -15,6 +17,17 @@ export const unruly = (way, pids) => node(resolve("tests/mcp/unruly-server.js"),
 export function configure(project, settings) {
   mkdirSync(project.home, { recursive: true });
   writeFileSync(join(project.home, "config.json"), JSON.stringify(settings));
+}
+
+export async function configuredAssistant(project, settings, replies, options) {
+  configure(project, settings);
+  const session = await assistantFor(project, replies, { model: nativeModel, ...options });
+  const notices = () =>
+    session
+      .ofType("notice")
+      .map(({ text }) => text)
+      .join("\n");
+  return { ...session, project, notices };
 }
 
 /** The reference server would listen on every address, so it is held to a free port on loopback. */
