@@ -176,6 +176,6 @@ it("renames in Rust's inline modules, and spares the methods of other crates", a
   await expectRename("K", "Kebab", { "src/a.rs": "struct «K»;\nmod tests {\n  use super::«K»;\n}\n" });
   await expectRename("B.recv", "take", {
     "src/a.rs":
-      "use c::Rx;\nstruct B { rx: Rx }\nimpl B {\n  fn «recv»(&self) { self.rx.recv(); x.recv; Vec::recv(); self.«recv»() }\n}\n",
+      "use c::Rx;\nstruct B { rx: Rx }\nimpl B {\n  fn «recv»(&self) { self.rx.recv(); self.recv; Vec::recv(); self.«recv»() }\n}\n",
   });
 });

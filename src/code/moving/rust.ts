@@ -28,6 +28,7 @@ export async function moveWithinCrate(
   const head =
     moved.map(({ head, nameAt }) => source.text.slice(head, nameAt)).find((each) => !each.startsWith("impl")) ?? "";
   if (/^macro_rules|\bmod $/.test(head)) throw new Refusal(`${name} is a macro or a module, which cannot be moved.`);
+  if (name === "main") throw new Refusal(`main must stay in ${source.path}, where the program starts.`);
   const pathTo = (names: string[]) => ["crate", ...names].join("::");
   const isTo = (module: string[], path: string) =>
     absolute(path.split("::"), module).join() === [...from.names, name].join();
@@ -105,13 +106,15 @@ export async function moveWithinCrate(
   );
   texts.set(source.path, left.text).set(destination.path, arrived.text);
 
-  if (!paths.has(destination.path)) {
-    for (const path of to.names.flatMap((_, count) => rustFilesOf({ ...to, names: to.names.slice(0, count) }))) {
+  // The modules on the way to the destination must exist, and be visible to the crate.
+  for (const [count, inner] of to.names.entries()) {
+    for (const path of rustFilesOf({ ...to, names: to.names.slice(0, count) })) {
       const text = texts.get(path) ?? (await codebase.read(path))?.text;
-      if (text !== undefined) texts.set(path, text);
+      if (text !== undefined)
+        texts.set(path, count > 0 ? text.replace(new RegExp(`^(?=mod ${inner};)`, "m"), "pub(crate) ") : text);
     }
-    declareModule(to, {}, texts, source.path);
   }
+  if (!paths.has(destination.path)) declareModule(to, {}, texts, source.path);
   return [...texts].map(([path, text]) => ({ path, text }));
 }
 

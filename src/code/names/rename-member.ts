@@ -70,13 +70,14 @@ export function memberUses(renaming: Renaming, holder: Holder): Use[] {
     }
     if (use.role !== "member") return false;
     const receiver = use.receiver ?? "";
-    if (OWN_RECEIVER.test(receiver)) return family.includes(enclosingType(use));
     if (holder.language === "rust" && target.kind === "function") {
       const isPath = holder.text.endsWith("::", use.start);
       // A field may share the name of a method, and a path names its type.
       if (!isPath && !/[(:]/.test(holder.text.charAt(use.end))) return false;
-      if (isPath && /^([\w:]+::)?[A-Z]\w+$/.test(receiver)) return family.includes(receiver.split("::").at(-1) ?? "");
+      if (isPath && receiver !== "Self" && /^([\w:]+::)?[A-Z]\w+$/.test(receiver))
+        return family.includes(receiver.split("::").at(-1) ?? "");
     }
+    if (OWN_RECEIVER.test(receiver)) return family.includes(enclosingType(use));
     const evidence = (types: string[]) =>
       Math.max(-1, ...types.map((type) => declaredAs(holder.text.slice(0, use.start), receiver, type)));
     const [ours, theirs] = [evidence([...family, ...aliases]), evidence(rivals.map(({ type }) => type))];
