@@ -88,10 +88,14 @@ const taskSchema = z.discriminatedUnion("kind", [
   z.strictObject({ ...common, kind: z.literal("question"), cites: z.array(path).min(1) }),
 ]);
 
+function withPlainKind(task: unknown): unknown {
+  return task && typeof task === "object" && "kind" in task ? { ...task, kind: String(task.kind).toLowerCase() } : task;
+}
+
 const fileSchema = z.strictObject({
   version: z.literal(1, "This freeai reads only version 1").optional(),
   repository: repositorySchema.prefault({}),
-  task: z.array(taskSchema),
+  task: z.array(z.preprocess(withPlainKind, taskSchema)).default([]),
 });
 
 export type Edit = z.infer<typeof editSchema>;

@@ -34,9 +34,11 @@ test("selects by id or kind, takes a draft only by its id, and refuses a name th
   expect(() => ids("a,dcos")).toThrow('"dcos"');
 });
 
-test("a file with a BOM and CRLF gives the same tasks as a clean one", () => {
+test("a file with a BOM, CRLF and a capital gives the same tasks as a clean one", () => {
   const text = `[[task]]\nid = "a"\nkind = "question"\ncites = ["x"]\nrequest = '''\none\ntwo'''\n`;
-  expect(setOf({ "a.TOML": `\ufeff${text.replaceAll("\n", "\r\n")}` }).tasks).toEqual(setOf({ "a.toml": text }).tasks);
+  expect(setOf({ "a.TOML": `\ufeff${text.replace("question", "Question").replaceAll("\n", "\r\n")}` }).tasks).toEqual(
+    setOf({ "a.toml": text }).tasks,
+  );
 });
 
 test.each([
