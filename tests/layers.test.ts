@@ -8,10 +8,10 @@ const layers = [
   ["config", "code", "ranking"],
   ["workspace", "shell", "models", "sessions", "web"],
   ["permissions", "index", "skills", "checks"],
-  ["context", "tools"],
-  ["agent"],
-  ["commands", "ui"],
-  ["main.ts", "wiring.ts"],
+  ["context", "tools", "mcp", "hooks", "setup"],
+  ["agent", "review", "evals"],
+  ["commands", "ui", "acp", "trace"],
+  ["main.ts", "wiring.ts", "extensions.ts"],
 ];
 
 const sources = readdirSync("src", { recursive: true })

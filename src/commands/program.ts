@@ -1,33 +1,46 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
 import { printable } from "../core/printable.ts";
+import { addAcp } from "./acp.ts";
 import { addCompletion } from "./completion.ts";
 import { addConfig } from "./config.ts";
 import { addDiff } from "./diff.ts";
+import { addDoctor } from "./doctor.ts";
+import { addEval } from "./eval.ts";
 import { reportFailure } from "./failure.ts";
 import { addHelp, helpLayout, unknownCommand } from "./help.ts";
 import { addHistory } from "./history.ts";
+import { addHooks } from "./hooks.ts";
 import type { AddCommand, Host } from "./host.ts";
 import { addIndex } from "./index-command.ts";
 import { addJobs } from "./jobs.ts";
 import { subcommand } from "./match.ts";
+import { addMcp } from "./mcp.ts";
 import { addMemory } from "./memory.ts";
 import { addMode } from "./mode.ts";
 import { addModel } from "./model.ts";
 import { addOutput } from "./output.ts";
 import { addPermissions } from "./permissions.ts";
+import { addReadOnly } from "./read-only.ts";
+import { addReview } from "./review.ts";
 import { addSearch } from "./search.ts";
+import { addServer } from "./server.ts";
 import { addSession } from "./session.ts";
+import { addSetup } from "./setup.ts";
 import { addSkills } from "./skills.ts";
+import { addTrace } from "./trace.ts";
 import { addUndo } from "./undo.ts";
+import { addUninstall } from "./uninstall.ts";
 
 /** In the order that help lists them. */
 const commands: AddCommand[] = [
   addModel,
   addMode,
+  addReadOnly,
   addConfig,
   addUndo,
   addDiff,
+  addReview,
   addOutput,
   addJobs,
   addPermissions,
@@ -37,6 +50,15 @@ const commands: AddCommand[] = [
   addMemory,
   addHistory,
   addSession,
+  addTrace,
+  addServer,
+  addMcp,
+  addHooks,
+  addAcp,
+  addEval,
+  addSetup,
+  addDoctor,
+  addUninstall,
   addCompletion,
   addHelp,
 ];
