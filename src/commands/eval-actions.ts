@@ -5,6 +5,7 @@ import { packageFile } from "../config/defaults.ts";
 import { replaceFile } from "../config/replace-file.ts";
 import { UsageError } from "../core/errors.ts";
 import { exitCodes } from "../core/result.ts";
+import { ollamaName } from "../core/settings.ts";
 import { compareInterleaved, compareWithSaved, pairsOf } from "../evals/compare.ts";
 import { missingSandbox } from "../evals/confined.ts";
 import { entrantsFor } from "../evals/entrants.ts";
@@ -12,6 +13,7 @@ import { type Outcome, readOutcomes, resultsVersion, summarise } from "../evals/
 import { logOf, runSeries, type Series } from "../evals/series.ts";
 import { selectTasks } from "../evals/sets.ts";
 import { fingerprint } from "../evals/tasks.ts";
+import { activeServer } from "../models/servers.ts";
 import { confirmed } from "./confirm.ts";
 import { currentSettings } from "./current-settings.ts";
 import type { EvalFlags } from "./eval.ts";
@@ -68,15 +70,17 @@ function makeRoomFor(file: string): void {
 }
 
 async function seriesFor(host: Host, flags: EvalFlags, tasks: Series["tasks"]): Promise<Series> {
-  const { server, signal } = host;
+  const { server: ollama, signal } = host;
   const { trials, maxTokens, ab } = flags;
   const bin = resolve(flags.bin ?? packageFile("bin/freeai.js"));
   if (!existsSync(bin)) throw new UsageError(`${bin} does not exist. Give freeai's launcher as --bin.`);
   const [out, replay] = [flags.out, flags.replay].map((folder) => folder && resolve(folder));
-  if (out) mkdirSync(out, { recursive: true });
   const settings = currentSettings(host);
+  const server = activeServer(ollama, settings);
+  if (replay && server.name !== ollamaName) throw new UsageError("--replay records only Ollama's replies. Drop it.");
+  if (out) mkdirSync(out, { recursive: true });
   const entrants = await entrantsFor({ models: flags.model ?? [settings.active_model], ab }, settings, server, signal);
-  return { tasks, entrants, trials, bin, server, maxTokens, out, replay };
+  return { tasks, entrants, trials, bin, server, ollama, maxTokens, out, replay };
 }
 
 async function mayRun(host: Host, { yes }: EvalFlags): Promise<boolean> {

@@ -9,5 +9,9 @@ export async function unload(server: string, model: string, signal: AbortSignal)
 /** Leaves the model loaded as freeai wants it, with nothing of use in its cache. */
 export async function coldStart(server: string, model: Model, signal: AbortSignal): Promise<void> {
   await unload(server, model.name, signal);
+  await load(model, signal);
+}
+
+export async function load(model: Model, signal: AbortSignal): Promise<void> {
   await model.chat({ messages: [{ role: "system", content: "." }], maxTokens: 1 }, { signal });
 }

@@ -1,8 +1,8 @@
 import { parseSetting } from "../config/settings-values.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
-import type { Settings } from "../core/settings.ts";
-import { openModel } from "../models/open-model.ts";
+import { ollamaName, type Server, type Settings } from "../core/settings.ts";
+import { openOn } from "../models/open-model.ts";
 
 /** A model with its settings: one column of the results. */
 export interface Entrant {
@@ -14,19 +14,25 @@ export interface Entrant {
 /** The settings that bear on how a model does. The others keep their defaults, so the sandbox stays on. */
 const tunable = ["assistance_level", "tool_calling", "temperature", "context"] as const;
 
-/** For each model, its one entrant, or the two that `ab` describes as `KEY=A,B`. Refuses a model that cannot run. */
+/**
+ * For each model, its one entrant, or the two that `ab` describes as `KEY=A,B`. Refuses a model that cannot run.
+ * None has a fallback server, whose model would be scored under this one's name.
+ */
 export async function entrantsFor(
   { models, ab }: { models: (string | undefined)[]; ab?: string },
   user: Settings,
-  server: string,
+  server: Server,
   signal: AbortSignal,
 ): Promise<Entrant[][]> {
   const variants = ab === undefined ? [{ label: "", change: {} }] : variantsOf(ab);
-  const kept = Object.fromEntries([...tunable, "offline" as const].map((key) => [key, user[key]]));
+  const kept = {
+    ...Object.fromEntries([...tunable, "offline" as const].map((key) => [key, user[key]])),
+    ...(server.name !== ollamaName && { servers: [server], active_server: server.name }),
+  };
   const groups = new Map<string, Entrant[]>();
   for (const active_model of models) {
     for (const { label, change } of variants) {
-      const model = await openModel(server, { ...user, ...change, active_model }, signal);
+      const model = await openOn(server, { ...user, ...change, active_model }, signal);
       const entrant = { name: model.name + label, model, settings: { ...kept, ...change, active_model: model.name } };
       const others = groups.get(model.name)?.filter(({ name }) => name !== entrant.name) ?? [];
       groups.set(model.name, [...others, entrant]);

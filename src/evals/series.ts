@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { listModels } from "../models/installed.ts";
+import { ollamaName, type Server } from "../core/settings.ts";
+import { modelsOn } from "../models/catalog.ts";
 import { appendEntry, newestEntries } from "../sessions/log.ts";
 import { realPath } from "../shell/locations.ts";
 import { entryAt } from "../workspace/paths.ts";
 import { attempt } from "./attempt.ts";
-import { coldStart } from "./cold-start.ts";
+import { coldStart, load } from "./cold-start.ts";
 import { applyEdits } from "./edits.ts";
 import type { Entrant } from "./entrants.ts";
 import type { Outcome } from "./results.ts";
@@ -17,7 +18,9 @@ export interface Series {
   entrants: Entrant[][];
   trials: number;
   bin: string;
-  server: string;
+  /** The one that the entrants run on, and the address of Ollama, which may be another. */
+  server: Server;
+  ollama: string;
   maxTokens: number;
   /** Folders for each attempt's records, and for recorded replies. */
   out?: string;
@@ -49,7 +52,7 @@ function turnsOf({ tasks, entrants, trials }: Series): Turn[] {
 /** Where an unfinished series is kept. A change to the tasks, models, settings or build makes it another series. */
 export async function logOf(series: Series, home: string, signal: AbortSignal): Promise<string> {
   const { entrants, bin, server } = series;
-  const installed = await listModels(server, signal);
+  const installed = await modelsOn(server, signal);
   const described = entrants.flat().map(({ model, settings }) => ({
     settings,
     digest: installed.find(({ name }) => name === model.name)?.digest,
@@ -75,7 +78,7 @@ export async function runSeries(
   watcher: Watcher,
   signal: AbortSignal,
 ): Promise<Outcome[]> {
-  const { bin, server, maxTokens, replay } = series;
+  const { bin, server, ollama, maxTokens, replay } = series;
   const keyOf = (entrant: string, task: string, trial: number) => `${entrant} ${task} ${trial}`;
   const logged = log ? [...newestEntries<Outcome>(log)] : [];
   const earlier = new Map(logged.map((outcome) => [keyOf(outcome.entrant, outcome.task, outcome.trial), outcome]));
@@ -83,16 +86,20 @@ export async function runSeries(
   const outcomes: Outcome[] = [];
   let loaded: Entrant | undefined;
 
+  /** Only Ollama can be told to unload. */
+  const ready = ({ model }: Entrant) =>
+    server.name === ollamaName ? coldStart(server.url, model, signal) : load(model, signal);
+
   async function take(turn: Turn): Promise<Outcome> {
     const { entrant, task, trial } = turn;
     watcher.starting(turn, outcomes.length, turns.length);
     // Otherwise one entrant would pay for loading, and the next would find the task in the cache.
-    if (entrant !== loaded && !replay) await coldStart(server, entrant.model, signal);
+    if (entrant !== loaded && !replay) await ready(entrant);
     loaded = entrant;
-    const launch = { bin, server, maxTokens, timeoutMs, signal, settings: entrant.settings };
+    const launch = { bin, server: ollama, maxTokens, timeoutMs, signal, settings: entrant.settings };
     const { score, records } = await attempt(task, launch, replay);
     // A server that has gone away ends the series, rather than failing every task that is left.
-    if (!score.solved) await listModels(server, signal);
+    if (!score.solved) await modelsOn(server, signal);
     const outcome = { entrant: entrant.name, task: task.id, fingerprint: fingerprint(task), trial, ...score };
     keepRecords(series, turn, records);
     if (log) appendEntry(log, outcome);

@@ -4,11 +4,13 @@ import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { commandIn } from "../../src/commands/match.ts";
 import { buildProgram } from "../../src/commands/program.ts";
+import { saveSettings } from "../../src/config/settings.ts";
 import { ownTasksFolder, readSet } from "../../src/evals/sets.ts";
 import { question, result, shop, standIn } from "../evals/support.ts";
 import { freeai } from "../support/freeai.ts";
 import { fakeHost } from "../support/host.ts";
 import { call, nativeModel, scriptedOllama } from "../support/ollama.ts";
+import { scriptedOpenAi } from "../support/openai.ts";
 import { makeProject, scratchFolder } from "../support/project.ts";
 
 const right = result({ status: "answered", text: "b/tax.js" });
@@ -70,6 +72,19 @@ test.skipIf(process.platform === "win32")("an interrupted run resumes, and a fin
   expect(lines()).toHaveLength(3);
   await evaluate(bin);
   expect(lines()).toHaveLength(5);
+});
+
+test("scores the model of the active server, with its key and with no Ollama", async () => {
+  const { project, ollama } = await suiteOf(1);
+  const { url, requests } = await scriptedOpenAi(["It is in b/tax.js."], { key: "sesame" });
+  const servers = [{ name: "llama", url, key_variable: "LLAMA_KEY" }];
+  await saveSettings(project.home, { servers, active_server: "llama", fallback_servers: ["ollama"] });
+  const evaluate = (...args) =>
+    freeai(project, ["eval", "-y", "--set", "set", ...args], { ollama, env: { LLAMA_KEY: "sesame" } });
+
+  expect(JSON.parse((await evaluate("--json")).stdout).summaries).toMatchObject([{ entrant: "coder.gguf", solved: 1 }]);
+  expect([requests.length, ollama.paths]).toEqual([1, []]);
+  expect(await evaluate("--replay", "x")).toMatchObject({ code: 2, stderr: expect.stringContaining("only Ollama") });
 });
 
 test("a blind set shows and keeps only totals", async () => {
