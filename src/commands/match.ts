@@ -20,7 +20,7 @@ export function commandIn(line: string, program: Command, skills: string[] = [])
   const text = line.trim();
   if (text.includes("\n") || text.length > longestCommand) return undefined;
   const slashed = text.startsWith("/");
-  const [first = "", ...rest] = longForm(wordsOf(slashed ? text.slice(1) : text));
+  const [first = "", ...rest] = longForm(wordsOf(slashed ? text.slice(1) : text), program);
   const command = subcommand(program, first);
   if (!command) return slashed && /^[a-z][\w-]*$/.test(first) && !skills.includes(first) ? [first] : undefined;
   const inner = subcommand(command, rest[0]);
@@ -35,13 +35,13 @@ function wordsOf(text: string): string[] {
 }
 
 /** Spells out the short ways of saying a command at the prompt. */
-function longForm(words: string[]): string[] {
+function longForm(words: string[], program: Command): string[] {
   const [first = "", second = "", third = ""] = words.map((word) => word.toLowerCase());
   if (/^(--?help|-h|\?)$/.test(first)) return ["help", ...words.slice(1)];
   if (first === "--version") return ["version", ...words.slice(1)];
   if (first === "switch" && second === "model") return ["model", "use", ...words.slice(third === "to" ? 3 : 2)];
-  if (first === "model" && !/^(list|ls|pull|use|remove|rm|-.*)$/.test(second))
-    return ["model", "use", ...words.slice(1)];
+  const model = first === "model" && subcommand(program, first);
+  if (model && !subcommand(model, second) && !second.startsWith("-")) return ["model", "use", ...words.slice(1)];
   return [first, ...words.slice(1)];
 }
 

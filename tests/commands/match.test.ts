@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandIn } from "../../src/commands/match.ts";
+import { commandIn, subcommand } from "../../src/commands/match.ts";
 import { buildProgram } from "../../src/commands/program.ts";
 
 const program = buildProgram({});
@@ -43,6 +43,14 @@ test.each([
   "",
 ])("%j is a task", (line) => {
   expect(commandIn(line, program)).toBeUndefined();
+});
+
+test("each subcommand of model is itself, and not a model's name", () => {
+  for (const command of subcommand(program, "model").commands) {
+    for (const name of [command.name(), ...command.aliases()]) {
+      expect(commandIn(`/model ${name} x`, program)).toEqual(["model", command.name(), "x"]);
+    }
+  }
 });
 
 test("a slash before a skill's name is a task", () => {
