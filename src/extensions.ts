@@ -1,3 +1,4 @@
+import type { OfferedServer } from "./core/assistant.ts";
 import { messageOf } from "./core/errors.ts";
 import type { Emit, EventBody } from "./core/event.ts";
 import type { Project } from "./core/project.ts";
@@ -19,21 +20,26 @@ export class Extensions {
     private readonly project: Project,
     private readonly workspace: Workspace,
     private readonly emit: Emit,
+    private readonly offered: OfferedServer[] = [],
   ) {}
 
   /** Reads the settings afresh, so that a change at the prompt or in an editor holds from the next task. */
   async beforeTask(need: Need): Promise<void> {
-    const { project, workspace, emit, warn } = this;
+    const { project, workspace, emit, offered, warn } = this;
     const sources = trustedSources(project, warn);
     if (this.hooks || sources.some(({ settings }) => settings.hooks)) {
       const [{ Hooks }, { hooksIn }] = await Promise.all([import("./hooks/hooks.ts"), import("./hooks/config.ts")]);
       this.hooks ??= new Hooks(workspace, emit);
       this.hooks.list = hooksIn(sources, warn);
     }
-    if (this.servers || sources.some(({ settings }) => settings.mcp_servers)) {
-      const [{ Servers }, { serversIn }] = await Promise.all([import("./mcp/servers.ts"), import("./mcp/config.ts")]);
+    if (this.servers || offered.length > 0 || sources.some(({ settings }) => settings.mcp_servers)) {
+      const [{ Servers }, { serversIn, withOffered }] = await Promise.all([
+        import("./mcp/servers.ts"),
+        import("./mcp/config.ts"),
+      ]);
       this.servers ??= new Servers(project, workspace, emit);
-      this.serverTools = await this.servers.toolsFor(serversIn(sources, project, warn), need);
+      const servers = withOffered(serversIn(sources, project, warn), offered, project, warn);
+      this.serverTools = await this.servers.toolsFor(servers, need);
     }
   }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { ModelAgent } from "./agent/agent.ts";
 import { budgetFor } from "./context/budget.ts";
 import { Outputs } from "./context/headroom.ts";
@@ -11,35 +12,25 @@ import type { EventBody } from "./core/event.ts";
 import { type Model, noUsage } from "./core/model.ts";
 import type { TaskResult } from "./core/result.ts";
 import type { Settings } from "./core/settings.ts";
-import type { Tool } from "./core/tool.ts";
 import { Extensions } from "./extensions.ts";
 import { ProjectFinder } from "./index/project-finder.ts";
 import { openModel } from "./models/open-model.ts";
+import { activeServer } from "./models/servers.ts";
+import { watchChats } from "./models/watch-chats.ts";
 import { Gate } from "./permissions/gate.ts";
 import { Shell } from "./shell/shell.ts";
 import { skillFolders } from "./skills/folders.ts";
-import { addTool } from "./tools/add.ts";
-import { deleteTool } from "./tools/delete.ts";
-import { editTool } from "./tools/edit.ts";
-import { fetchPageTool } from "./tools/fetch-page.ts";
-import { gitTool } from "./tools/git.ts";
-import { moveTool } from "./tools/move.ts";
-import { pastTasksTool } from "./tools/past-tasks.ts";
-import { planTool } from "./tools/plan.ts";
-import { readTool } from "./tools/read.ts";
-import { rememberTool } from "./tools/remember.ts";
-import { renameTool } from "./tools/rename.ts";
-import { searchTool } from "./tools/search.ts";
-import { shellTool } from "./tools/shell.ts";
-import { webSearchTool } from "./tools/web-search.ts";
-import { writeTool } from "./tools/write.ts";
-import { wantsWeb } from "./web/wanted.ts";
+import { Toolbox } from "./tools/toolbox.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
 export const createAssistant = (options: AssistantOptions): Assistant => new LocalAssistant(options);
 
 /** A change to one of these needs the model opened again. */
-const modelSettings = ["active_model", "context", "temperature", "tool_calling"] as const;
+const modelSettings = [
+  ...(["active_model", "context", "temperature", "tool_calling"] as const),
+  ...(["active_server", "servers", "fallback_servers", "offline"] as const),
+];
+const sameModel = (a: Settings, b: Settings) => modelSettings.every((key) => isDeepStrictEqual(a[key], b[key]));
 
 /** The one place where the parts are chosen and joined. It loads only when a task may follow. */
 class LocalAssistant implements Assistant {
@@ -48,12 +39,11 @@ class LocalAssistant implements Assistant {
   private taskId = "";
   private opened?: { model: Model; agent: ModelAgent };
   private rules?: Rules;
-  /** Once joined, the web tools stay, so that the prefix is reset only once. */
-  private webJoined = false;
   private readonly outputs = new Outputs();
   private readonly workspace: Workspace;
   private readonly shell: Shell;
   private readonly finder: ProjectFinder;
+  private readonly toolbox: Toolbox;
   private readonly gate: Gate;
   private readonly extensions: Extensions;
 
@@ -64,13 +54,15 @@ class LocalAssistant implements Assistant {
     const notify = (text: string) => this.emit({ type: "notice", level: "info", text });
     const workspace = new Workspace(project, { forbids: this.forbids });
     this.workspace = workspace;
-    this.extensions = new Extensions(project, workspace, this.emit);
+    this.extensions = new Extensions(project, workspace, this.emit, options.mcpServers);
     this.shell = new Shell(project, { sandbox: this.settings.sandbox, notify });
     this.finder = new ProjectFinder({
       ...{ project, workspace, server, notify },
       settings: () => this.settings,
       confirm: async (question, signal) => (yes ? undefined : approver.confirm(question, signal)),
     });
+    const { finder, shell, outputs } = this;
+    this.toolbox = new Toolbox({ project, workspace, finder, shell, outputs, notify });
     this.gate = new Gate({
       ...{ project, approver, yes, allow },
       emit: this.emit,
@@ -113,8 +105,9 @@ class LocalAssistant implements Assistant {
   }
 
   change(changes: Partial<Settings>): void {
-    if (modelSettings.some((key) => key in changes && changes[key] !== this.settings[key])) this.opened = undefined;
-    this.settings = { ...this.settings, ...changes };
+    const settings = { ...this.settings, ...changes };
+    if (!sameModel(settings, this.settings)) this.opened = undefined;
+    this.settings = settings;
   }
 
   forget(): void {
@@ -145,7 +138,8 @@ class LocalAssistant implements Assistant {
     try {
       await this.finder.beforeTask(signal);
       await this.extensions.beforeTask({ request: task, traits: model.traits, settings: this.settings, signal });
-      return await agent.run(task, options, signal);
+      const run = () => agent.run(task, options, signal);
+      return await (options.verbose ? watchChats(this.emit, run) : run());
     } finally {
       // The journal is whole without its closing, which only tidies it. The report must not be lost for that.
       await this.workspace
@@ -162,7 +156,7 @@ class LocalAssistant implements Assistant {
     const model =
       this.opened?.model ??
       (await openModel(server, settings, signal, (text) => emit({ type: "notice", level: "warning", text })));
-    if (modelSettings.some((key) => settings[key] !== this.settings[key])) return this.open(signal);
+    if (!sameModel(settings, this.settings)) return this.open(signal);
     const rules = readRules(project, budgetFor(model.traits).rules);
     this.rules = rules;
     this.opened ??= {
@@ -173,36 +167,16 @@ class LocalAssistant implements Assistant {
           settings: () => this.settings,
           rules: () => this.rules ?? rules,
           past: () => this.past,
-          toolsFor: async (request) => this.extensions.extend(this.toolsFor(request, model)),
-          requireVision: (signal) => requireVision(model, server, signal),
+          toolsFor: async (request) =>
+            this.extensions.extend(this.toolbox.toolsFor(request, model.traits, this.settings)),
+          requireVision: async (signal) => {
+            // Its advice comes from the active server, which a fallback may be standing in for.
+            if (!model.traits.vision) activeServer(server, this.settings);
+            await requireVision(model, server, signal, this.settings);
+          },
         },
       ),
     };
     return this.opened;
-  }
-
-  private toolsFor(request: string, model: Model): Tool[] {
-    const { project } = this.options;
-    const { workspace, outputs, shell, settings } = this;
-    const hadWeb = this.webJoined;
-    this.webJoined = !settings.offline && (hadWeb || settings.web || wantsWeb(request));
-    if (this.webJoined && !hadWeb && request)
-      this.emit({ type: "notice", level: "info", text: "The web tools have joined." });
-    return [
-      planTool,
-      readTool(workspace, outputs, budgetFor(model.traits).read),
-      searchTool(project, workspace, this.finder, outputs),
-      editTool(workspace),
-      addTool(workspace),
-      writeTool(workspace),
-      deleteTool(project, workspace),
-      renameTool(project, workspace),
-      moveTool(project, workspace),
-      shellTool(shell, workspace),
-      gitTool(project, workspace, shell),
-      pastTasksTool(project),
-      rememberTool(project),
-      ...(this.webJoined ? [webSearchTool(settings), fetchPageTool(request)] : []),
-    ];
   }
 }

@@ -53,7 +53,7 @@ export async function serveEditor(host: Host, flags: TaskFlags, loadAssistant: L
       which: sessionId === undefined ? "new" : { open: saved(() => findSession(project, sessionId)) },
       settings: { ...readSettings(project.home), ...chosen },
       editorFor: (id) => new Editor(client, id, project),
-      unstarted: mcpServers.map(({ name }) => name),
+      mcpServers,
       flags,
       createAssistant,
     });

@@ -1,4 +1,4 @@
-import type { ContentBlock, PromptResponse, SessionModeState } from "@agentclientprotocol/sdk";
+import type { ContentBlock, McpServer, PromptResponse, SessionModeState } from "@agentclientprotocol/sdk";
 import { fenced } from "../code/fence.ts";
 import type { Host } from "../commands/host.ts";
 import { commandIn, subcommand } from "../commands/match.ts";
@@ -6,7 +6,7 @@ import { buildProgram, runCommand } from "../commands/program.ts";
 import type { TaskFlags } from "../commands/task-flags.ts";
 import type { TaskOptions } from "../core/agent.ts";
 import type { Approver } from "../core/approver.ts";
-import type { Assistant, AssistantOptions } from "../core/assistant.ts";
+import type { Assistant, AssistantOptions, OfferedServer } from "../core/assistant.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Settings } from "../core/settings.ts";
 import { openSession, type Session, type WhichSession } from "../sessions/session.ts";
@@ -22,8 +22,8 @@ interface Options {
   which: WhichSession;
   settings: Settings;
   flags: TaskFlags;
-  /** The MCP servers that the editor offered. */
-  unstarted: string[];
+  /** Those that the editor offered. */
+  mcpServers: McpServer[];
   editorFor(sessionId: string): Editor;
   createAssistant(options: AssistantOptions): Assistant;
 }
@@ -58,10 +58,11 @@ export class EditorSession {
       ...{ project: host.project, server: host.server, settings, yes: flags.yes ?? false, allow: flags.allow ?? [] },
       approver: this.log.timed(this.approver),
       past: this.log.past,
+      mcpServers: options.mcpServers.flatMap(programOf),
       listener: (event) => {
         this.log.record(event);
         this.updates.show(event);
-        if (event.type === "request") host.terminal.note(requests.render(event.request));
+        if (event.type === "request" || event.type === "sent") host.terminal.note(requests.render(event));
       },
     });
     // The editor knows of the session only once it has had the response.
@@ -122,12 +123,15 @@ export class EditorSession {
   }
 
   private greet(): void {
-    const { host, unstarted } = this.options;
+    const { host, mcpServers } = this.options;
+    const unstarted = mcpServers.filter((server) => programOf(server).length === 0).map(({ name }) => name);
     const program = buildProgram(host);
     const offered = commands.map((name) => ({ name, description: subcommand(program, name)?.description() ?? "" }));
     this.editor.send({ sessionUpdate: "available_commands_update", availableCommands: [...offered, finish] });
     if (unstarted.length > 0) {
-      this.editor.say(`The editor's MCP servers are not used (${unstarted.join(", ")}). See: freeai help mcp\n\n`);
+      this.editor.say(
+        `Of the editor's MCP servers, only programs are used. Add ${unstarted.join(", ")} with: freeai mcp add\n\n`,
+      );
     }
     void this.assistant.warm(this.closing.signal);
   }
@@ -160,4 +164,11 @@ export class EditorSession {
       },
     };
   }
+}
+
+/** The protocol has every agent take a program. Any other kind is for agents that ask for it. */
+function programOf(server: McpServer): OfferedServer[] {
+  if (!("command" in server)) return [];
+  const { name, command, args, env } = server;
+  return [{ name, command, args, env: Object.fromEntries(env.map((variable) => [variable.name, variable.value])) }];
 }

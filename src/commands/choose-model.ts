@@ -3,6 +3,7 @@ import { printable } from "../core/printable.ts";
 import type { Settings } from "../core/settings.ts";
 import { ServerDown } from "../models/client.ts";
 import { abilitiesOf, cloudRefusal, type InstalledModel, listModels, matchModels } from "../models/installed.ts";
+import { permittedOllama } from "../models/servers.ts";
 import { changeSettings } from "./current-settings.ts";
 import { sizeOf } from "./format.ts";
 import type { Host } from "./host.ts";
@@ -14,6 +15,7 @@ export async function ensureModel(host: Host, settings: Settings): Promise<strin
   // Another server needs no Ollama, and says for itself what it offers.
   if (settings.active_model || settings.active_server) return settings.active_model;
   try {
+    permittedOllama(host.server, settings);
     const models = await chatModels(host).catch((error) => {
       if (error instanceof ServerDown) return undefined;
       throw error;

@@ -20,8 +20,9 @@ export async function configure(host: Host, flags: ConfigFlags): Promise<void> {
   if (Object.keys(flags).length === 0) return show(host);
   // Every value is checked before any is saved.
   const changes = changesIn(flags);
-  changes.active_model &&= await usableName(host, changes.active_model, "completion");
-  changes.embedding_model &&= await usableName(host, changes.embedding_model, "embedding");
+  const changed = { ...currentSettings(host), ...changes };
+  changes.active_model &&= await usableName(host, changed, changes.active_model, "completion");
+  changes.embedding_model &&= await usableName(host, changed, changes.embedding_model, "embedding");
   if (Object.keys(changes).length > 0) await changeSettings(host, changes);
   for (const { key, option } of settings.filter(({ key }) => key in changes)) {
     host.terminal.print(`Saved ${option.name()}: ${describe(changes[key]) ?? "default"}`);
@@ -46,9 +47,14 @@ function changesIn(flags: ConfigFlags): Partial<Settings> {
 }
 
 /** A model may be set before it is pulled, or while the server is down. One that cannot do the job may not. */
-async function usableName(host: Host, name: string, ability: "completion" | "embedding"): Promise<string> {
+async function usableName(
+  host: Host,
+  settings: Settings,
+  name: string,
+  ability: "completion" | "embedding",
+): Promise<string> {
   refuseCloudName(name);
-  const server = (ability === "completion" ? activeServer : embeddingServer)(host.server, currentSettings(host));
+  const server = (ability === "completion" ? activeServer : embeddingServer)(host.server, settings);
   const installed = await modelsOn(server, host.signal).catch(() => host.signal.throwIfAborted());
   if (!installed) return name;
   const model = await findModel(host, name, installed);

@@ -5,7 +5,7 @@ import { html } from "diff2html";
 import stylesheet from "diff2html/bundles/css/diff2html.min.css" with { type: "text" };
 import { type DiffFile, type DiffLine, LineType } from "diff2html/lib-esm/types.js";
 import type { FileChange } from "../core/change.ts";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { Failure, messageOf, UsageError } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { diskCause } from "../workspace/disk-errors.ts";
 import { whyNoLines } from "./diff-actions.ts";
@@ -19,7 +19,7 @@ export function savePage(project: Project, file: string | true, title: string, c
   const path = file === true ? join(project.data, "diff.html") : resolve(project.cwd, file);
   try {
     if (file !== true && statSync(path, { throwIfNoEntry: false })?.size && !readFileSync(path).includes(signature)) {
-      throw new Error("it exists, and is not an earlier diff page. Name another file.");
+      throw new Failure("it exists, and is not an earlier diff page. Name another file.");
     }
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, pageOf(title, changes));

@@ -4,10 +4,9 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
-import { ollamaName } from "../core/settings.ts";
 import type { Progress } from "../core/terminal.ts";
 import { listModels, refuseCloudName } from "../models/installed.ts";
-import { permitted } from "../models/servers.ts";
+import { permittedOllama } from "../models/servers.ts";
 import { formatNamed } from "../setup/chat-format.ts";
 import { downloadFromHub, findOnHub, isHubName } from "../setup/hub.ts";
 import { importModel } from "../setup/import-model.ts";
@@ -44,7 +43,7 @@ export async function importAndOffer(host: Host, source: string, given: ImportFl
   if (!local && currentSettings(host).offline) {
     throw new UsageError("freeai is offline, so it downloads nothing. To change that: freeai config --offline off");
   }
-  const { url } = permitted({ name: ollamaName, url: host.server }, currentSettings(host));
+  const url = permittedOllama(host.server, currentSettings(host));
   const taken = (await listModels(url, host.signal)).some((model) => model.name.toLowerCase() === name);
   if (taken && !(await confirmedAloud(host, `${name} is installed. Replace it?`, yes))) return;
   const imported = await (local ? importFolder(host, local, flags) : importFromHub(host, source, flags));

@@ -1,10 +1,11 @@
-import { messageOf, UsageError } from "../core/errors.ts";
+import { Failure, messageOf, UsageError } from "../core/errors.ts";
 import type { Emit } from "../core/event.ts";
 import { addUsage, noUsage } from "../core/model.ts";
 import { printable } from "../core/printable.ts";
 import type { Status } from "../core/result.ts";
 import { ollamaName } from "../core/settings.ts";
 import { openModel } from "../models/open-model.ts";
+import { watchChats } from "../models/watch-chats.ts";
 import { changedFiles } from "../review/changes.ts";
 import type { Finding } from "../review/findings.ts";
 import type { Piece } from "../review/pieces.ts";
@@ -39,8 +40,9 @@ export async function showReview(host: Host, ref: string | undefined, flags: Tas
   const { pieces, leftOut } = await cutUp(files, range, { git, root: project.root }, reviewer);
   emit({ type: "task", task: `Review ${range.title}`, model: model.name, window: model.traits.window });
   terminal.note(oneLine(`Reviewing ${range.title}, in ${counted(pieces.length, "piece")}.`));
+  const review = () => reviewEach(pieces, reviewer, host);
   try {
-    const { findings, unread } = await reviewEach(pieces, reviewer, host);
+    const { findings, unread } = await (flags.verbose ? watchChats(emit, review) : review());
     const reviewed = new Set(pieces.filter((piece) => !unread.includes(piece)).map(({ path }) => path));
     const summary = [
       `${model.name} made ${counted(findings.length, "finding")} in ${counted(reviewed.size, "file")}.`,
@@ -48,7 +50,7 @@ export async function showReview(host: Host, ref: string | undefined, flags: Tas
     ].join("\n");
     terminal.print(summary);
     if (unread.length > 0) {
-      throw new Error(`The model gave no usable review of ${named(unread.map(placeOf))}. Try another with --model.`);
+      throw new Failure(`The model gave no usable review of ${named(unread.map(placeOf))}. Try another with --model.`);
     }
     end("answered", [...findings.map(findingText), summary].join("\n"));
   } catch (error) {
@@ -81,7 +83,7 @@ function recorder({ project, terminal, sessionId }: Host, { verbose }: TaskFlags
     session.record({ ...event, taskId, time: Date.now() });
     if (event.type === "model-finished") usage = addUsage(usage, event.usage);
     if (event.type === "notice") terminal.note(oneLine(event.text));
-    if (event.type === "request" && verbose) terminal.note(requests.render(event.request));
+    if (verbose && (event.type === "request" || event.type === "sent")) terminal.note(requests.render(event));
   };
   const end = (status: Status, text: string) => {
     const verdict = status === "failed" ? "failed" : "not-checked";

@@ -1,7 +1,6 @@
 import { Failure, messageOf, UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
-import { ollamaName } from "../core/settings.ts";
-import { permitted } from "../models/servers.ts";
+import { permittedOllama } from "../models/servers.ts";
 import { findInstallation, findOllama, install, officialCommand } from "../setup/ollama-program.ts";
 import { isLocal, ollamaVersion, startOllama } from "../setup/ollama-server.ts";
 import { confirmedAloud } from "./confirm.ts";
@@ -10,7 +9,7 @@ import type { Host } from "./host.ts";
 
 /** Finds, starts or installs Ollama, whichever it takes, and gives its version. */
 export async function ensureOllama(host: Host, flags: { yes?: boolean; offline?: boolean }): Promise<string> {
-  const { url } = permitted({ name: ollamaName, url: host.server }, { offline: Boolean(flags.offline) });
+  const url = permittedOllama(host.server, { offline: Boolean(flags.offline) });
   const running = await ollamaVersion(url, host.signal);
   if (running) return running;
   if (!isLocal(host.server)) {

@@ -16,6 +16,14 @@ export interface Jobs {
   stop(id: string): Promise<void>;
 }
 
+/** An MCP server that a front end brings: a program to talk to on standard input and output. */
+export interface OfferedServer {
+  name: string;
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
 export interface AssistantOptions {
   project: Project;
   server: string;
@@ -26,6 +34,7 @@ export interface AssistantOptions {
   yes: boolean;
   allow: string[];
   past: PastTask[];
+  mcpServers?: OfferedServer[];
 }
 
 /** An agent and all that lasts as long as freeai runs: what a front end holds. */

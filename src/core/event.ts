@@ -23,6 +23,8 @@ export type EventBody =
   | { type: "step-finished"; index: number; state: StepState }
   /** Only when asked for, since each one repeats the whole conversation. */
   | { type: "request"; request: ModelRequest }
+  /** With `request`: where it went, and the rest of its body, such as the window and the temperature. */
+  | { type: "sent"; url: string; options: Record<string, unknown> }
   | { type: "model-started"; model: string; server: string }
   /** A piece of a reply as it streams. `prose` repeats, a little later, the part of `words` that is meant for reading. */
   | { type: "delta"; kind: "words" | "code" | "call" | "thinking" | "prose"; text: string }

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import * as z from "zod";
+import type { OfferedServer } from "../core/assistant.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { isObject, parseEntry, plainText, seconds } from "../permissions/entries.ts";
@@ -42,7 +43,7 @@ export type Entry = z.output<typeof programSchema> | z.output<typeof httpSchema>
 
 export interface Server {
   name: string;
-  origin: Source["origin"];
+  origin: Source["origin"] | "editor";
   entry: Entry;
   /** Where a relative path in its command leads from. */
   base: string;
@@ -61,7 +62,7 @@ export function parseServer(name: string, value: unknown, label: string): Entry 
   return parseEntry("url" in value ? httpSchema : programSchema, value, label);
 }
 
-export function serverOf(name: string, entry: Entry, origin: Source["origin"], project: Project): Server {
+export function serverOf(name: string, entry: Entry, origin: Server["origin"], project: Project): Server {
   const remote = "url" in entry && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(entry.url).hostname);
   // In the project, `npx` or `python -m` would run whatever a cloned repository had put there.
   const base = origin === "project" ? project.root : homedir();
@@ -88,12 +89,39 @@ export function serversIn(sources: Source[], project: Project, warn: (text: stri
   return servers;
 }
 
+/** Adds an editor's servers, under names fit for a grant. One cannot take the name of another. */
+export function withOffered(
+  own: Server[],
+  offered: OfferedServer[],
+  project: Project,
+  warn: (text: string) => void,
+): Server[] {
+  const servers = [...own];
+  for (const { name: given, ...entry } of offered) {
+    const name =
+      given
+        .replace(/[^\w-]+/g, "-")
+        .replace(/^[^a-z]+/i, "")
+        .slice(0, 30) || "editor";
+    if (servers.some((server) => server.name === name))
+      warn(`The editor's MCP server ${name} is left out: another has that name.`);
+    else servers.push(serverOf(name, entry, "editor", project));
+  }
+  return servers;
+}
+
 export type Target =
   | { url: URL; headers: Record<string, string> }
   | { command: string; args: string[]; env: Record<string, string>; cwd: string };
 
 /** Fills in each `${NAME}`. `secrets` are the values that came from the environment. */
-export function targetOf({ entry, base }: Server, root: string): { target: Target; secrets: string[] } {
+export function targetOf({ entry, base, origin }: Server, root: string): { target: Target; secrets: string[] } {
+  if (origin === "editor" && "command" in entry) {
+    // An editor has filled in its own variables, keys among them.
+    const { command, args = [], env = {} } = entry;
+    const secrets = Object.entries(env).flatMap(([name, value]) => (/key|token|secret|pass/i.test(name) ? value : []));
+    return { target: { command, args, env, cwd: base }, secrets };
+  }
   const secrets: string[] = [];
   const fill = (text: string) =>
     text.replace(/\$\{(\w+)\}/g, (_, name: string) => {

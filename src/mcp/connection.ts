@@ -13,7 +13,7 @@ import {
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { version } from "../../package.json";
 import { maskSecrets, secretMask } from "../code/secrets.ts";
-import { messageOf } from "../core/errors.ts";
+import { Failure, messageOf } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
 import type { ListedTool } from "./catalogue.ts";
 import { type Server, type Target, targetOf } from "./config.ts";
@@ -65,7 +65,7 @@ export class Connection {
     } catch (error) {
       const cause = this.causeOf(error);
       await this.close();
-      throw new Error(cause);
+      throw new Failure(cause);
     }
   }
 
@@ -80,7 +80,7 @@ export class Connection {
       if (error instanceof ProtocolError) return { ok: false, text: this.masked(error.message) };
       const cause = this.causeOf(error);
       await this.close();
-      throw new Error(cause);
+      throw new Failure(cause);
     }
   }
 

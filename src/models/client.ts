@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Ollama } from "ollama/browser";
 import { hasCode, UsageError } from "../core/errors.ts";
+import { reportSent } from "./watch-chats.ts";
 
 export class ServerError extends Error {
   constructor(
@@ -26,7 +27,7 @@ export async function withOllama<T>(
 ): Promise<T> {
   // The browser build never reads a file that a string happens to name.
   const { Ollama } = await import("ollama/browser");
-  const whenDown = `Ollama is not answering at ${server}. Start it with \`ollama serve\`, or set OLLAMA_HOST.`;
+  const whenDown = `Ollama is not answering at ${server}. Run \`freeai setup\` or \`ollama serve\`, or set OLLAMA_HOST.`;
   return withFetch(whenDown, signal, (fetch) => use(new Ollama({ host: server, fetch })));
 }
 
@@ -60,6 +61,7 @@ async function request(url: string, init: RequestInit & { signal: AbortSignal },
     "content-length": Buffer.byteLength(body),
     ...(key && { authorization: `Bearer ${key}` }),
   };
+  reportSent(url, body);
   const outgoing = http.request(url, { method: init.method, headers, signal: init.signal, agent: false });
   // After the headers, the same error also reaches whoever reads the body.
   outgoing.on("error", () => {}).end(body);

@@ -5,7 +5,7 @@ import type { Settings } from "../core/settings.ts";
 import { withOllama } from "./client.ts";
 import { cloudRefusal, listModels, matchModels, refuseCloudName } from "./installed.ts";
 import { ollamaModel } from "./ollama-model.ts";
-import { billionsIn, type ModelFacts, profileFor, profiles, refuseUnfit } from "./profile.ts";
+import { billionsIn, type ModelFacts, profileFor, refuseUnfit } from "./profile.ts";
 
 /** Finds the active model and makes sure that it is local and can chat, before any of the user's text is sent. */
 export async function openOnOllama(server: string, settings: Settings, signal: AbortSignal): Promise<Model> {
@@ -27,7 +27,7 @@ async function installedName(server: string, wanted: string | undefined, signal:
     throw new UsageError(
       installed.length > 0
         ? "No model is chosen. See `freeai model list`, then run `freeai model use NAME` or pass `--model NAME`."
-        : `No model is installed. Get one with \`freeai model pull ${profiles.suggested}\`.`,
+        : "No model is installed. Get one that fits this machine with `freeai setup`.",
     );
   }
   const [model, ...others] = matchModels(wanted, installed).filter(

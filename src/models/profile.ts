@@ -14,7 +14,6 @@ interface Family {
 }
 
 export const profiles = readDefaults<{
-  suggested: string;
   native_from: number;
   small_below: number;
   control_tokens: string;

@@ -27,6 +27,11 @@ export function permitted(server: Server, { offline }: Pick<Settings, "offline">
   );
 }
 
+/** Ollama's address, for what only Ollama can do, whichever server is active. */
+export function permittedOllama(url: string, settings: Pick<Settings, "offline">): string {
+  return permitted({ name: ollamaName, url }, settings).url;
+}
+
 export function activeServer(ollama: string, settings: Settings): Server {
   return permitted(serverNamed(ollama, settings, settings.active_server), settings);
 }

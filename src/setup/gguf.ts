@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { UsageError } from "../core/errors.ts";
+import { Failure, UsageError } from "../core/errors.ts";
 
 /** Metadata comes first, and is a few MB even with a vocabulary of 260,000 tokens. */
 const headBytes = 48 * 1024 * 1024;
@@ -30,7 +30,7 @@ export function hasKey(head: Buffer, key: string): boolean {
  */
 export function withText(head: Buffer, key: string, text: string): Buffer {
   const old = findText(head, key);
-  if (!old) throw new Error(`The GGUF file has no ${key}.`);
+  if (!old) throw new Failure(`The GGUF file has no ${key}.`);
   const entries = (filler: number) => Buffer.concat([entry(key, text), entry("freeai.filler", " ".repeat(filler))]);
   const growth = entries(0).length - (old.end - old.start);
   const filler = Math.ceil(growth / alignment) * alignment - growth;

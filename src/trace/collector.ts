@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../core/errors.ts";
+import { Failure, messageOf, UsageError } from "../core/errors.ts";
 import { isOnThisMachine } from "../models/servers.ts";
 
 const patienceSeconds = 10;
@@ -35,7 +35,7 @@ export async function post(url: URL, body: object, signal: AbortSignal): Promise
   const text = await response.text();
   const refused = /"rejectedSpans":\s*"?[1-9]/.test(text);
   if (!response.ok || refused) {
-    throw new Error(`${url.origin}${url.pathname} did not take the spans: ${response.status} ${text.slice(0, 200)}`);
+    throw new Failure(`${url.origin}${url.pathname} did not take the spans: ${response.status} ${text.slice(0, 200)}`);
   }
 }
 

@@ -54,8 +54,9 @@ class Repl {
     this.host = options.host;
     this.settings = options.settings;
     this.interrupts = new Interrupts(this.host.signal);
-    const bar = (width: number) => statusBar(this.assistant?.settings ?? this.settings, this.ledger, width);
-    this.desk = desk ?? new TerminalDesk(this.host, this.interrupts, bar);
+    const settings = () => this.assistant?.settings ?? this.settings;
+    const bar = (width: number) => statusBar(settings(), this.ledger, width);
+    this.desk = desk ?? new TerminalDesk(this.host, this.interrupts, settings, bar);
   }
 
   async run(): Promise<void> {

@@ -1,3 +1,4 @@
+import type { EventBody } from "../core/event.ts";
 import type { Message } from "../core/message.ts";
 import type { ModelRequest } from "../core/model.ts";
 import { printable } from "../core/printable.ts";
@@ -10,7 +11,12 @@ export class RequestView {
   private count = 0;
   private last: string[] = [];
 
-  render({ messages, tools, schema, ...options }: ModelRequest): string {
+  render(event: Extract<EventBody, { type: "request" | "sent" }>): string {
+    if (event.type === "request") return this.requestText(event.request);
+    return `${heading(printable(`sent to ${event.url}`))}\n${printable(JSON.stringify(event.options))}`;
+  }
+
+  private requestText({ messages, tools, schema }: ModelRequest): string {
     const parts = [
       ...(tools ? [`${heading("tools")}\n${printable(JSON.stringify(tools))}`] : []),
       ...messages.map(messageText),
@@ -20,11 +26,10 @@ export class RequestView {
     this.last = parts;
     const repeated = `${tools ? `the tools and the first ${same - 1}` : `the first ${same}`} of its messages`;
     return [
-      paint.bold(`Request ${++this.count} ${printable(JSON.stringify(options))}`),
+      paint.bold(`Request ${++this.count}`),
       ...(same > 0 ? [heading(`as in request ${this.count - 1}: ${repeated}`)] : []),
       ...parts.slice(same),
       ...(schema ? [heading("schema"), printable(JSON.stringify(schema))] : []),
-      heading("end"),
     ].join("\n");
   }
 }

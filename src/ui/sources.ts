@@ -4,11 +4,8 @@ import { buildProgram } from "../commands/program.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Sources } from "./suggestions.ts";
 
-/**
- * The dropdown's lists, each fetched when it is first wanted. `onLoad` is told when one has arrived.
- * Without the session's `settings`, it may be offline, so no server elsewhere is asked.
- */
-export function loadSources(host: Host, onLoad: () => void, settings?: Settings): Sources {
+/** The dropdown's lists, each fetched when it is first wanted. `onLoad` is told when one has arrived. */
+export function loadSources(host: Host, settings: Settings, onLoad: () => void): Sources {
   function lazily<Item>(load: () => Promise<Item[]>): () => Item[] {
     let items: Item[] | undefined;
     return () => {
@@ -29,13 +26,11 @@ export function loadSources(host: Host, onLoad: () => void, settings?: Settings)
     program: () => buildProgram(host),
     skills: lazily(async () => (await import("../skills/find.ts")).findSkills(host.project)),
     models: lazily(async () => {
-      const [{ chats, modelsOn }, { activeServer }, { currentSettings }] = await Promise.all([
+      const [{ chats, modelsOn }, { activeServer }] = await Promise.all([
         import("../models/catalog.ts"),
         import("../models/servers.ts"),
-        import("../commands/current-settings.ts"),
       ]);
-      const server = activeServer(host.server, settings ?? { ...currentSettings(host), offline: true });
-      const models = await modelsOn(server, host.signal);
+      const models = await modelsOn(activeServer(host.server, settings), host.signal);
       return models.filter(chats).map(({ name, bytes }) => ({ name, description: bytes ? sizeOf(bytes) : "" }));
     }),
     paths: lazily(async () => {

@@ -1,5 +1,6 @@
 import { matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import type { Host } from "../commands/host.ts";
+import type { Settings } from "../core/settings.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Desk } from "./desk.ts";
 import type { Interrupts } from "./interrupts.ts";
@@ -26,6 +27,7 @@ export class TerminalDesk implements Desk {
   constructor(
     private readonly host: Host,
     interrupts: Interrupts,
+    private readonly settings: () => Settings,
     bar: (width: number) => string,
   ) {
     for (const text of pastPrompts(host.project).reverse()) this.editor.addToHistory(text);
@@ -44,7 +46,7 @@ export class TerminalDesk implements Desk {
 
   async read(): Promise<string | undefined> {
     const { editor, screen, host } = this;
-    const sources = loadSources(host, () => {
+    const sources = loadSources(host, this.settings(), () => {
       editor.refresh();
       screen.redraw();
     });

@@ -34,7 +34,8 @@ export class Transcript {
   show(event: AgentEvent): void {
     switch (event.type) {
       case "request":
-        this.block(this.requests.render(event.request));
+      case "sent":
+        this.block(this.requests.render(event));
         break;
       case "gathered":
         if (event.places.length > 0) this.item(paint.dim("·"), paint.dim(`Read ${placesText(event.places)}`));

@@ -1,11 +1,13 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { taskFrom } from "../../src/acp/prompt.ts";
 import { saveSettings } from "../../src/config/settings.ts";
+import { filesystem } from "../mcp/support.ts";
 import { freeai } from "../support/freeai.ts";
 import { call, fence, plan } from "../support/ollama.ts";
-import { makeProject } from "../support/project.ts";
+import { makeProject, scratchFolder } from "../support/project.ts";
 import { after, before, editStep, fix, heldReply, native, question, setUp, task } from "../ui/fixtures.ts";
 import { editorFor } from "./editor.ts";
 
@@ -125,6 +127,21 @@ test("the read-only mode refuses writes, and under --read-only it is the only mo
   const locked = await editorFor({ project, ollama }, { args: ["--read-only"] });
   const { sessionId } = await locked.open();
   await expect(locked.agent.request("session/set_mode", { sessionId, modeId: "plan" })).rejects.toThrow("read-only");
+});
+
+test.each([
+  ["yes", true],
+  ["no", false],
+])("the editor's MCP server is started, and its call is asked about: %s", async (answer, made) => {
+  const folder = scratchFolder();
+  const steps = [{ action: "open", what: "make the folder" }];
+  const make = call("My_Files__create_directory", { path: join(folder, "new") });
+  const world = await setUp([call("plan", { steps }), make, "Done.", "Done."], { model: native });
+  const editor = await editorFor(world, { answers: ["yes", answer] });
+  await editor.open("session/new", undefined, [{ name: "My Files", ...filesystem(folder), env: [] }]);
+  await editor.prompt("create directory new with the My-Files server");
+  expect(JSON.stringify(editor.asked[1])).toContain("create_directory");
+  expect(existsSync(join(folder, "new"))).toBe(made);
 });
 
 test("each bad request is named, and the connection goes on", async () => {

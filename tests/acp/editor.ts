@@ -32,8 +32,8 @@ export async function editorFor({ project, ollama }, { args = [], answers = [] }
       ofKind(`${who}_message_chunk`)
         .map(({ content }) => content.text)
         .join(""),
-    async open(method = "session/new", sessionId = undefined) {
-      const response = await agent.request(method, { cwd: project.root, mcpServers: [], sessionId });
+    async open(method = "session/new", sessionId = undefined, mcpServers = []) {
+      const response = await agent.request(method, { cwd: project.root, mcpServers, sessionId });
       editor.sessionId = sessionId ?? response.sessionId;
       return response;
     },

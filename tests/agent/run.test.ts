@@ -9,7 +9,7 @@ const stub = { ...guidedModel, name: "copy:1b", tags: { remote_host: "https://ex
 
 test.each([
   ["no server", ["-m", "tiny:1b", "fix it"], null, "ollama serve"],
-  ["no model installed", ["fix it"], [], "freeai model pull"],
+  ["no model installed", ["fix it"], [], "freeai setup"],
   ["no model chosen", ["fix it"], [guidedModel], "freeai model use"],
   ["a missing model", ["-m", "other", "fix it"], [guidedModel], "freeai model pull other"],
   ["an embedder", ["-m", "nomic-embed-text", "fix it"], [embedder], "only makes embeddings"],

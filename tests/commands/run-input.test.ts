@@ -38,11 +38,13 @@ test.each([
   expect([code, stderr, ollama.requests]).toEqual([2, expect.stringContaining(cause), []]);
 });
 
-test("--verbose shows every message that was sent, once, on standard error", async () => {
+test("--verbose shows every message and option that was sent, once, on standard error", async () => {
   const { project, ollama } = await setUp(fix);
   const { stdout, stderr } = await freeai(project, ["run", "--verbose", "-y", task], { ollama });
   for (const { content } of ollama.requests.flatMap(({ messages }) => messages)) expect(stderr).toContain(content);
   expect(stderr).toContain(JSON.stringify(ollama.requests[0].format));
+  for (const { options } of ollama.requests) expect(stderr).toContain(JSON.stringify(options));
+  expect(stderr).toMatch(/sent to http.*\/api\/chat\n.*"num_ctx":\d+.*"temperature":/);
   expect([stderr.match(/You are freeai/g).length, stdout.includes("You are freeai")]).toEqual([1, false]);
 });
 

@@ -2,13 +2,15 @@ import dns from "node:dns";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { ensureModel } from "../../src/commands/choose-model.ts";
 import { runCommand } from "../../src/commands/program.ts";
 import { readSettings, saveSettings } from "../../src/config/settings.ts";
 import { parseServer } from "../../src/config/settings-servers.ts";
 import { openModel } from "../../src/models/open-model.ts";
 import { loadSources } from "../../src/ui/sources.ts";
 import { welcome } from "../../src/ui/welcome.ts";
+import { createAssistant } from "../../src/wiring.ts";
 import { freeai } from "../support/freeai.ts";
 import { fakeHost } from "../support/host.ts";
 import { guidedModel, scriptedOllama } from "../support/ollama.ts";
@@ -74,7 +76,7 @@ test("the model commands and the dropdown follow the active server", async () =>
     expect(await run(line)).toBe(2);
   }
   expect(host.noted.at(-1)).toContain("Only Ollama can remove a model");
-  const { models } = loadSources(host, () => {});
+  const { models } = loadSources(host, saved(), () => {});
   await expect.poll(() => models().map(({ name }) => name)).toEqual(["one-1b", "two-8b"]);
   expect([saved().active_model, ollama.paths]).toEqual(["one-1b", []]);
 });
@@ -100,6 +102,40 @@ test("a server elsewhere gets nothing before a yes, is asked about once, and is 
   expect(stripVTControlCharacters(welcome(host, saved(), { past: [] }))).toMatch(
     /coder\.gguf on gpu, .*\ngpu \(http:\/\/gpu\.test.*not on this machine/,
   );
+});
+
+test("offline, an Ollama elsewhere gets nothing from any command", async () => {
+  const { ollama, host, run, saved } = await setUp({ files: { "a.py": "def a(): pass\n" } });
+  host.server = new URL(elsewhere(new URL(ollama.host))).origin;
+  await run("model list");
+  expect(ollama.paths.splice(0)).toContain("/api/tags");
+  await run("config --offline --model tiny:1b");
+  await run("config --offline");
+  const models = ["list", "use", "use tiny:1b", "pull other:1b -y", "remove tiny:1b -y"].map((rest) => `model ${rest}`);
+  for (const line of [...models, "setup -y", "doctor --quick", "eval -y"]) {
+    expect([line, await run(line)]).not.toEqual([line, 0]);
+  }
+  await ensureModel(host, { ...saved(), active_model: undefined });
+  expect([host.noted.at(-1), ollama.paths]).toEqual([expect.stringContaining("freeai is offline"), []]);
+});
+
+test("an open model is given up when its server changes, or is ruled out by going offline", async () => {
+  const { server, ollama, project, saved } = await setUp({ files: { "a.py": "a = 1\n" } }, ["In a.py."]);
+  const assistant = createAssistant({
+    ...{ project, server: ollama.host, approver: {}, listener() {}, yes: true, allow: [], past: [] },
+    settings: { ...saved(), active_model: undefined, servers: [{ name: "gpu", url: "http://127.0.0.1:1/v1" }] },
+  });
+  onTestFinished(() => assistant.close());
+  const ask = () => assistant.run("where is a set?", {}, new AbortController().signal);
+  assistant.change({ active_server: "gpu", servers: [{ name: "gpu", url: elsewhere(server) }] });
+  expect((await ask()).status).toBe("answered");
+  assistant.change({ offline: true });
+  await expect(ask()).rejects.toThrow("freeai is offline");
+  assistant.change({ offline: false });
+  await assistant.warm(new AbortController().signal);
+  assistant.change({ active_server: undefined });
+  await expect(ask()).rejects.toThrow("No model is chosen");
+  expect(server.requests).toHaveLength(1);
 });
 
 test("offline, a server elsewhere gets nothing, whatever it is used for", async () => {
