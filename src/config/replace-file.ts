@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { onceFree } from "./windows.ts";
 
 /**
  * Replaces one of freeai's own files wholly or not at all, through any link and with the same mode.
@@ -12,7 +13,7 @@ export async function replaceFile(path: string, text: string): Promise<void> {
   const staged = `${real}.${randomUUID()}.tmp`;
   try {
     await writeFile(staged, text, { mode, flush: true });
-    await rename(staged, real);
+    await onceFree(() => rename(staged, real));
   } finally {
     await rm(staged, { force: true });
   }
@@ -23,10 +24,11 @@ export async function updateFile(path: string, textOf: () => string): Promise<vo
   const { default: lockfile } = await import("proper-lockfile");
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const retries = { retries: 300, minTimeout: 5, maxTimeout: 50 };
-  const release = await lockfile.lock(path, { realpath: false, stale: 5000, retries });
+  // A laptop that sleeps loses the lock, and the default would then throw where nothing can catch it.
+  const release = await lockfile.lock(path, { realpath: false, stale: 5000, retries, onCompromised() {} });
   try {
     await replaceFile(path, textOf());
   } finally {
-    await release();
+    await release().catch(() => {});
   }
 }

@@ -46,11 +46,16 @@ export function literalGlob(path: string): string {
 
 /** Writes a glob's fixed start as paths are written, so that `~/x`, `../x` and a linked folder all match. */
 function anchored(pattern: string, root: string): string {
-  const { base, glob } = picomatch.scan(pattern, { unescape: true, nonegate: true });
+  const { base, glob } = picomatch.scan(withSlashes(pattern), { unescape: true, nonegate: true });
   const start = resolvePath(root, base);
   if (!glob) return literalGlob(start);
   if (start === ".") return glob;
   return `${start === resolve("/") ? "" : literalGlob(start)}/${glob}`;
+}
+
+/** On Windows a backslash parts folders, unless it escapes a sign that a name can hold. */
+function withSlashes(pattern: string): string {
+  return process.platform === "win32" ? pattern.replace(/\\(?![[\]{}()!+@])/g, "/") : pattern;
 }
 
 function slashed(path: string): string {

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, join } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { programPath } from "../config/windows.ts";
 import { hasCode, messageOf } from "../core/errors.ts";
 import { BoundedOutput } from "./bounded-output.ts";
 
@@ -68,7 +69,8 @@ export class ProcessTree {
     const { pid, exitCode } = this.child;
     if (pid === undefined) return;
     if (process.platform === "win32") {
-      if (exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/T", "/F"], { windowsHide: true });
+      const args = ["/pid", String(pid), "/T", "/F"];
+      if (exitCode === null) spawnSync(programPath("taskkill"), args, { windowsHide: true });
       return;
     }
     try {
@@ -84,7 +86,8 @@ function start(program: string[] | string, options: { cwd: string; env: NodeJS.P
   const [file = "", ...args] = [program].flat();
   if (process.platform === "win32") {
     const shell = typeof program === "string";
-    return spawn(file, args, { ...options, shell, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+    const target = shell ? file : programPath(file);
+    return spawn(target, args, { ...options, shell, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
   }
   const shell = shellProgram();
   const helpers = [watchdog, shell.endsWith("bash") ? realPipe : ""];

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { devNull } from "node:os";
+import { programPath } from "../config/windows.ts";
 import { hasCode, UsageError } from "../core/errors.ts";
 
 export interface GitOptions {
@@ -90,7 +91,7 @@ function execGit(root: string, args: string[], { signal, input, env, okCodes = [
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env;
   return new Promise((resolve, reject) => {
     const child = execFile(
-      "git",
+      programPath("git"),
       args,
       { cwd: root, env: { ...inherited, ...env }, encoding: "buffer", maxBuffer: maxOutputBytes, signal },
       (error, stdout, stderr) => {
