@@ -31,7 +31,7 @@ export async function locate(project: Project, given: string, files: () => Promi
 }
 
 /** Models wrap a path in the Markdown that it was shown in, or add a line number. */
-export function undecorated(path: string): string {
+function undecorated(path: string): string {
   return path
     .trim()
     .replace(/^(?:#{1,6}|[-*]) +/, "")

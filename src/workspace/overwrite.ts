@@ -1,5 +1,7 @@
 import { closeSync, fchmodSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
-import type { Contents } from "./contents.ts";
+import { resolve } from "node:path";
+import { type Contents, currentContents, sameBytes } from "./contents.ts";
+import { entryAt } from "./paths.ts";
 
 /** Writes into the file itself, which keeps its hard links and owner but is not atomic. */
 export function overwrite(full: string, { bytes, mode }: Contents): void {
@@ -23,4 +25,16 @@ export function overwrite(full: string, { bytes, mode }: Contents): void {
   } finally {
     closeSync(file);
   }
+}
+
+/** Whether `overwrite` stopped part of the way between two versions: the file is neither, yet has no byte of its own. */
+export function isTorn(root: string, path: string, one: Contents, other: Contents): boolean {
+  const entry = entryAt(resolve(root, path));
+  const writtenInPlace = entry?.isFile() && (entry.nlink > 1 || entry.uid !== (process.getuid?.() ?? entry.uid));
+  const now = writtenInPlace && currentContents(root, path);
+  if (!now || sameBytes(now, one) || sameBytes(now, other)) return false;
+  return (
+    now.bytes.length >= Math.max(1, Math.min(one.bytes.length, other.bytes.length)) &&
+    now.bytes.every((byte, at) => byte === one.bytes[at] || byte === other.bytes[at])
+  );
 }

@@ -15,6 +15,11 @@ export function resolveEntry(root: string, path: string): string {
   return projectPath(root, join(followLinks(dirname(full)), basename(full)));
 }
 
+/** Whether a link now takes this path somewhere else. On macOS, git and the disk may spell one accent in two ways. */
+export function leadsElsewhere(root: string, path: string): boolean {
+  return resolveEntry(root, path).normalize() !== path.normalize();
+}
+
 export function projectPath(root: string, full: string): string {
   return isInside(root, full) ? relative(root, full).replaceAll(sep, "/") || "." : full;
 }

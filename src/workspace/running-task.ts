@@ -2,12 +2,20 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Project } from "../core/project.ts";
 import { currentContents, sameState, stateOf } from "./contents.ts";
-import { closeLog, journalError, newTaskLog, pruneJournal, settle, withJournalLock } from "./journal/journal.ts";
+import {
+  closeLog,
+  journalError,
+  mendTorn,
+  newTaskLog,
+  pruneJournal,
+  settle,
+  withJournalLock,
+} from "./journal/journal.ts";
 import { type Step, withSteps } from "./journal/steps.ts";
 import type { TaskLog } from "./journal/task-log.ts";
 import { foldersOf } from "./paths.ts";
 import type { Touched } from "./touched.ts";
-import { isBornSince } from "./watch/snapshot.ts";
+import { isBornSince, type RunKind } from "./watch/snapshot.ts";
 import { watchCommand } from "./watch/watch.ts";
 import { missingFolders, type Write, writeFiles } from "./write-files.ts";
 
@@ -45,6 +53,7 @@ export class RunningTask {
         await writeFiles(project.root, writes);
         Object.assign(log.record, { pending: [], steps: withSteps(log.record.steps, steps) });
       } catch (error) {
+        mendTorn(project, log, log.record.pending);
         // Only what could not be rolled back stays on record.
         log.record.pending = log.record.pending.filter(({ path, after }) =>
           sameState(currentContents(project.root, path), after),
@@ -56,10 +65,10 @@ export class RunningTask {
     this.touched.add(steps, dirty);
   }
 
-  async watch<T>(run: () => Promise<T>): Promise<T> {
+  async watch<T>(run: () => Promise<T>, kind: RunKind): Promise<T> {
     const { project, log } = this;
     const finish = await withJournalLock(project, () => log.markRunning())
-      .then(() => watchCommand(project, log))
+      .then(() => watchCommand(project, log, kind))
       .catch((error) => Promise.reject(journalError(project, error)));
     try {
       return await run();

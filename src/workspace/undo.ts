@@ -6,7 +6,7 @@ import { type Contents, currentContents, type FileState, sameBytes, sameState } 
 import { readJournal, withJournalLock } from "./journal/journal.ts";
 import { type Step, stepsByPath } from "./journal/steps.ts";
 import { TaskLog } from "./journal/task-log.ts";
-import { entryAt, foldersOf, projectPath, resolveEntry } from "./paths.ts";
+import { entryAt, foldersOf, leadsElsewhere, projectPath } from "./paths.ts";
 import { isReadOnly, removeEmptyFolders, type Write, writeFiles } from "./write-files.ts";
 
 export type Direction = "undo" | "redo";
@@ -46,6 +46,10 @@ export function planUndo(root: string, log: TaskLog, direction: Direction): Undo
       : steps.toReversed().map((step) => ({ ...step, before: step.after, after: step.before }));
   const writes: Write[] = [];
   const left: LeftFile[] = [];
+  const leave = (path: string, reason: string, wanted: FileState | null) => {
+    const copy = wanted && log.kept(wanted) ? `; the other version is kept at ${log.copyOf(wanted)}` : "";
+    left.push({ path, reason: reason + copy });
+  };
   for (const [path, chain] of [...stepsByPath(route)].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const now = entryAt(resolve(root, path))?.isDirectory() ? null : currentContents(root, path);
     const reached = chain.reduce(advance, now);
@@ -56,14 +60,11 @@ export function planUndo(root: string, log: TaskLog, direction: Direction): Undo
       continue;
     }
     if (!sameState(now, after)) writes.push({ path, before: now, after });
-    if (!sameBytes(reached, goal)) {
-      const copy = goal && log.kept(goal) ? `; the other version is kept at ${log.copyOf(goal)}` : "";
-      left.push({ path, reason: `it was also changed outside this task${copy}` });
-    }
+    if (!sameBytes(reached, goal)) leave(path, "it was also changed outside this task", goal);
   }
   const removed = new Set(writes.flatMap(({ path, after }) => (after ? [] : [path])));
   const blocked = new Set(writes.filter((write) => isBlocked(root, write, removed)));
-  for (const { path } of blocked) left.push({ path, reason: "something else now stands in its place or its folder's" });
+  for (const { path, after } of blocked) leave(path, "something else now stands in its place or its folder's", after);
   refuseReadOnly(root, writes, route);
   return { direction, log, writes: writes.filter((write) => !blocked.has(write)), left };
 }
@@ -78,7 +79,7 @@ function isBlocked(root: string, { path, after }: Write, removed: Set<string>): 
   const folders = foldersOf(path);
   if (after && folders.some((folder) => removed.has(folder))) return false;
   if (folders.some((folder) => entryAt(resolve(root, folder))?.isDirectory() === false)) return true;
-  if (!entryAt(resolve(root, path))?.isDirectory()) return resolveEntry(root, path) !== path;
+  if (!entryAt(resolve(root, path))?.isDirectory()) return leadsElsewhere(root, path);
   return readdirSync(resolve(root, path), { recursive: true, encoding: "utf8" })
     .map((name) => resolve(root, path, name))
     .some((full) => !entryAt(full)?.isDirectory() && !removed.has(projectPath(root, full)));

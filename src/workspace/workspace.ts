@@ -13,6 +13,7 @@ import { RunningTask } from "./running-task.ts";
 import { textOf } from "./text.ts";
 import { Touched } from "./touched.ts";
 import { carryOut, type LeftFile, planUndo } from "./undo.ts";
+import type { RunKind } from "./watch/snapshot.ts";
 import { inverseOf, type Write } from "./write-files.ts";
 
 /** The project's files, as a task may read and change them. Every write goes through `apply`. */
@@ -97,9 +98,9 @@ export class Workspace {
     };
   }
 
-  /** Journals what a command does to files. */
-  watch<T>(run: () => Promise<T>): Promise<T> {
-    return this.task.watch(run).finally(() => {
+  /** Journals what a command or a check does to files. */
+  watch<T>(run: () => Promise<T>, kind: RunKind = "command"): Promise<T> {
+    return this.task.watch(run, kind).finally(() => {
       this.listing = undefined;
     });
   }

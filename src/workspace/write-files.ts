@@ -2,11 +2,12 @@ import { createHash } from "node:crypto";
 import { accessSync, constants, renameSync, rmdirSync, rmSync, type Stats } from "node:fs";
 import { link, mkdir, open, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { onceFree } from "../config/windows.ts";
 import { Refusal, UsageError } from "../core/errors.ts";
 import { type Contents, currentContents, sameState } from "./contents.ts";
 import { diskCause } from "./disk-errors.ts";
 import { overwrite } from "./overwrite.ts";
-import { entryAt, foldersOf, resolveEntry } from "./paths.ts";
+import { entryAt, foldersOf, leadsElsewhere } from "./paths.ts";
 
 export interface Write {
   path: string;
@@ -40,7 +41,7 @@ export async function writeFiles(root: string, writes: Write[]): Promise<void> {
     // Removals go last, so that a moved file is never in neither place.
     for (const write of writes.toSorted((a, b) => Number(!a.after) - Number(!b.after))) {
       path = write.path;
-      land(root, write, staged.has(write));
+      await onceFree(() => land(root, write, staged.has(write)));
       landed.push(write);
     }
   } catch (error) {
@@ -73,7 +74,7 @@ export function missingFolders(root: string, writes: Write[]): string[] {
 export function removeEmptyFolders(root: string, folders: string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
     try {
-      if (resolveEntry(root, folder) === folder) rmdirSync(resolve(root, folder));
+      if (!leadsElsewhere(root, folder)) rmdirSync(resolve(root, folder));
     } catch {
       // It is in use, or already gone.
     }
@@ -141,7 +142,7 @@ async function writeCopy(staged: string, { bytes, mode }: Contents, old?: Stats)
 /** Synchronous, to keep the moment between the last look and the change as short as it can be. */
 function land(root: string, { path, before, after }: Write, staged: boolean): void {
   const full = resolve(root, path);
-  if (resolveEntry(root, path) !== path || !sameState(currentContents(root, path), before)) throw changedOnDisk(path);
+  if (leadsElsewhere(root, path) || !sameState(currentContents(root, path), before)) throw changedOnDisk(path);
   if (!after) rmSync(full, { force: true });
   else if (staged) renameSync(stagingPath(full), full);
   else overwrite(full, after);

@@ -1,4 +1,14 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -86,6 +96,37 @@ test.each([
   project.write("a", "1");
   expect((await travel(project, direction)).left).toEqual([]);
   expect([project.read("a"), project.read("b")]).toEqual([text, text]);
+});
+
+test.each([
+  ["a task", "new tail of the old", "old tail of the old"],
+  ["an undo", "old tail!", "old tail of the old"],
+  ["a task", "the user's own later text", "the user's own later text"],
+])("a hard-linked file that %s was killed in, and holds %j, is undone to %j", async (killed, found, expected) => {
+  const { project, workspace, edit } = startTask({ a: "old tail of the old" });
+  linkSync(join(project.root, "a"), join(project.root, "twin"));
+  await edit("a", /.*/, "new tail!");
+  await workspace.endTask();
+  const { log } = await planLatest(project, "undo");
+  Object.assign(log.record, killed === "a task" ? { pending: log.record.steps, steps: [] } : { state: "partly" });
+  await log.save();
+  project.write("a", found);
+  await travel(project);
+  expect([project.read("a"), project.read("twin")]).toEqual([expected, expected]);
+});
+
+test("a record that is cut off anywhere is named, and changes no file", async () => {
+  const { project, workspace, edit } = startTask({ a: "1" });
+  await edit("a", "1", "2");
+  await workspace.endTask();
+  const file = join(taskFolders(project)[0], "task.json");
+  const whole = readFileSync(file);
+  const property = fc.asyncProperty(fc.nat(whole.length - 1), fc.nat(8), async (kept, zeros) => {
+    writeFileSync(file, Buffer.concat([whole.subarray(0, kept), Buffer.alloc(zeros)]));
+    expect((await travel(project)).log.record.irreversible).toEqual([expect.stringContaining("cannot be read")]);
+    expect(project.read("a")).toBe("2");
+  });
+  await fc.assert(property, { seed: 4, numRuns: 25 });
 });
 
 test("a folder stays if it was there before, or now holds the user's file", async () => {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -44,10 +44,26 @@ describe.each([true, false])("git: %s", (git) => {
     expect(treeOf(project.root)).toEqual(before);
   });
 
-  test("an ignored folder that was removed, or a secret that was changed, is named", async () => {
+  test("an ignored folder that was removed is named, and an ignored secret comes back", async () => {
     const files = { ".gitignore": "data/\nout/\n.env\n", "data/x": "x", "out/y": "y", ".env": "K=1" };
-    const notes = await undoCommand(makeProject(files, { git }), "rm -r data; echo K=22 > .env; echo z > out/z");
-    expect(notes).toEqual([expect.stringMatching(/did to \.env, data\/?: no copy/)]);
+    const project = makeProject(files, { git });
+    const notes = await undoCommand(project, "rm -r data; echo K=22 > .env; echo z > out/z");
+    expect(notes).toEqual([expect.stringMatching(/did to data\/?: no copy/)]);
+    expect(project.read(".env")).toBe("K=1");
+  });
+
+  test("what is saved during a check is not the task's, and what is removed comes back", async () => {
+    const { project, workspace, edit } = startTask({ a: "1", notes: "old", gone: "g" }, { git });
+    await edit("a", "1", "2");
+    await workspace.watch(async () => {
+      for (const path of ["notes", "new"]) project.write(path, "mine");
+      rmSync(join(project.root, "gone"));
+    }, "check");
+    expect((await workspace.changes()).map(({ path }) => path)).toEqual(["a", "gone"]);
+    await workspace.endTask();
+    const [note] = (await travel(project)).log.record.irreversible;
+    expect(["a", "notes", "new", "gone"].map(project.read)).toEqual(["1", "mine", "mine", "g"]);
+    expect(readFileSync(note.split("before: ")[1], "utf8")).toBe("old");
   });
 
   test("a file too large to copy is named, and its only copy is not removed", async () => {

@@ -1,13 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { hasCode, UsageError } from "../../core/errors.ts";
 import type { Project } from "../../core/project.ts";
 import { currentContents, sameState } from "../contents.ts";
 import { diskCause } from "../disk-errors.ts";
+import { isTorn, overwrite } from "../overwrite.ts";
 import { recoverCommand } from "../watch/watch.ts";
 import { removeEmptyFolders, removeStaged } from "../write-files.ts";
-import { withSteps } from "./steps.ts";
+import { type Step, withSteps } from "./steps.ts";
 import { TaskLog } from "./task-log.ts";
 
 const keptTasks = 50;
@@ -56,13 +57,25 @@ export async function readJournal(project: Project): Promise<TaskLog[]> {
     const folder = join(journalFolder(project), entry.name);
     const log = TaskLog.load(folder) ?? TaskLog.fresh(folder, "");
     if (!log.runner && (!log.hasEnded || log.record.pending.length > 0)) {
+      mendTorn(project, log, log.record.pending);
       await recoverCommand(project, log);
       await closeLog(project, log);
     }
-    if (log.record.state === "partly") removeStaged(project.root, log.record.steps);
+    if (log.record.state === "partly") {
+      removeStaged(project.root, log.record.steps);
+      mendTorn(project, log, log.record.steps);
+    }
     if (!log.isEmpty || log.record.pending.length > 0) logs.push(log);
   }
   return logs.sort((a, b) => b.record.time - a.record.time);
+}
+
+/** Gives its old bytes back to a file that was being written in place when these steps were cut short. */
+export function mendTorn({ root }: Project, log: TaskLog, steps: Step[]): void {
+  for (const step of steps) {
+    const [before, after] = [log.kept(step.before), log.kept(step.after)];
+    if (before && after && isTorn(root, step.path, before, after)) overwrite(resolve(root, step.path), before);
+  }
 }
 
 /** Asks the disk which of the pending steps landed. */

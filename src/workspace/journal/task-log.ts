@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { mkdir, open, rename, rm, writeFile } from "node:fs/promises";
 import { uptime } from "node:os";
 import { join } from "node:path";
+import { onceFree } from "../../config/windows.ts";
 import { hasCode, UsageError } from "../../core/errors.ts";
 import { type Contents, contentsOf, type FileState } from "../contents.ts";
 import type { Step } from "./steps.ts";
@@ -21,6 +22,8 @@ export interface TaskRecord {
   folders: string[];
   /** What it did that cannot be taken back. */
   irreversible: string[];
+  /** The hashes of versions that undo does not restore, but tells the user where to find. */
+  spares: string[];
 }
 
 /** One task's folder in the journal: its record, and a copy of each version of a file that the record names. */
@@ -31,7 +34,7 @@ export class TaskLog {
   ) {}
 
   static fresh(folder: string, title: string): TaskLog {
-    const record = { title, time: Date.now(), steps: [], pending: [], folders: [], irreversible: [] };
+    const record = { title, time: Date.now(), steps: [], pending: [], folders: [], irreversible: [], spares: [] };
     return new TaskLog(folder, { ...record, state: "done" });
   }
 
@@ -50,7 +53,7 @@ export class TaskLog {
       return log;
     }
     if (stored.version > version) throw new UsageError(`${file} was written by a newer freeai. Upgrade freeai.`);
-    return new TaskLog(folder, stored);
+    return new TaskLog(folder, { ...TaskLog.fresh(folder, "").record, ...stored });
   }
 
   get isEmpty(): boolean {
@@ -110,7 +113,8 @@ export class TaskLog {
   }
 
   dropUnusedCopies(): void {
-    const used = new Set(this.record.steps.flatMap(({ before, after }) => [before?.hash, after?.hash]));
+    const { steps, spares } = this.record;
+    const used = new Set([...spares, ...steps.flatMap(({ before, after }) => [before?.hash, after?.hash])]);
     for (const name of readdirSync(this.folder)) {
       const file = join(this.folder, name);
       if (!used.has(name) && name !== "task.json" && file !== this.marker) rmSync(file, { recursive: true });
@@ -134,7 +138,7 @@ export class TaskLog {
     } finally {
       await file.close();
     }
-    await rename(partial, join(this.folder, name));
+    await onceFree(() => rename(partial, join(this.folder, name)));
   }
 
   private get marker(): string {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isSecretPath } from "../../code/secrets.ts";
 import type { Project } from "../../core/project.ts";
-import { currentContents, type FileState, sameState, stateOf, unreadable } from "../contents.ts";
+import { currentContents, type FileState, sameBytes, sameState, stateOf, unreadable } from "../contents.ts";
 import type { Step } from "../journal/steps.ts";
 import type { TaskLog } from "../journal/task-log.ts";
 import { entryAt, foldersOf, isInside } from "../paths.ts";
@@ -14,6 +14,7 @@ export interface Effects {
   steps: Step[];
   folders: string[];
   irreversible: string[];
+  spares: string[];
 }
 
 /** When a command ran, by the disk's own clock. */
@@ -34,14 +35,18 @@ export async function compareWith(project: Project, log: TaskLog, snapshot: Snap
   const { root } = project;
   const { befores, appeared, irreversible } = await findChanged(project, log, snapshot);
   const { created, lost } = sortNewcomers(root, appeared, befores, span);
-  for (const path of created) befores.set(path, null);
+  const made = snapshot.kind === "command" ? created : [];
+  for (const path of made) befores.set(path, null);
 
   const steps: Step[] = [];
+  const saved: [path: string, before: FileState][] = [];
   for (const [path, before] of befores) {
     const entry = entryAt(resolve(root, path));
     const after = before && entry?.isDirectory() ? null : currentContents(root, path);
     if (before === undefined || (!before && after === unreadable)) lost.add(path);
-    else if (!sameState(before, after)) {
+    else if (snapshot.kind === "check" && after) {
+      if (before && !sameBytes(before, after)) saved.push([path, before]);
+    } else if (!sameState(before, after)) {
       const known = !after || (after !== unreadable && (entry?.ctimeMs ?? 0) <= span.end);
       if (known) await log.keep(after, { durable: false });
       steps.push({ path, before, after: known ? stateOf(after) : unknown, command: true });
@@ -53,7 +58,12 @@ export async function compareWith(project: Project, log: TaskLog, snapshot: Snap
     if (now !== stamp && (!now || isSecretPath(path)) && !befores.has(path)) lost.add(path);
   }
   if (lost.size > 0) irreversible.push(`What a command did to ${named([...lost])}: no copy was kept.`);
-  return { steps, folders: foldersMade(root, created, span), irreversible };
+  for (const [path, before] of saved) {
+    irreversible.push(
+      `A change to ${path} during a check, which may be yours. The version before: ${log.copyOf(before)}`,
+    );
+  }
+  return { steps, folders: foldersMade(root, made, span), irreversible, spares: saved.map(([, { hash }]) => hash) };
 }
 
 /** Parts the files that have appeared into those that undo may remove, and those that it can only name. */

@@ -1,5 +1,6 @@
 import { readdirSync, type Stats } from "node:fs";
 import { resolve } from "node:path";
+import { isSecretPath } from "../../code/secrets.ts";
 import type { Project } from "../../core/project.ts";
 import { currentContents, type FileState, isKeepable, stateOf, unreadable } from "../contents.ts";
 import { GitError } from "../git.ts";
@@ -8,12 +9,16 @@ import { linksBeside, listFiles } from "../listing.ts";
 import { entryAt, isInside } from "../paths.ts";
 import { noteRepositories, type Repository } from "./repository.ts";
 
+/** A check is not meant to write, so a file that is saved while one runs is taken for the user's. */
+export type RunKind = "command" | "check";
+
 /** The project just before a command. Git has the clean files, so only the others are listed. */
 export interface Snapshot {
+  kind: RunKind;
   /** `state` is absent for a file that was not copied. */
   files: [path: string, { stamp: string; state?: FileState | null }][];
   repositories: Repository[];
-  /** The outermost ignored files and folders. They are not copied, but losing one is worth a word. */
+  /** The outermost ignored files and folders. Only secrets are copied, but losing one is worth a word. */
   ignored: [path: string, stamp: string][];
 }
 
@@ -28,11 +33,13 @@ export function isBornSince(full: string, time: number): boolean {
 }
 
 /** Undefined for a folder that is too large to watch. */
-export async function takeSnapshot(project: Project, log: TaskLog): Promise<Snapshot | undefined> {
+export async function takeSnapshot(project: Project, log: TaskLog, kind: RunKind): Promise<Snapshot | undefined> {
   const found = await whatGitLacks(project, log);
   if (!found) return undefined;
-  // The task's own files count even if they are ignored. They and edited files come first, then the smallest.
-  const first = new Set([...log.record.steps.map(({ path }) => path), ...found.edited]);
+  // An ignored `.env` is often the only copy of its keys.
+  const secrets = found.ignored.filter((path) => isSecretPath(path) && entryAt(resolve(project.root, path))?.isFile());
+  // The task's own files count even if they are ignored. These come first, then the smallest.
+  const first = new Set([...log.record.steps.map(({ path }) => path), ...secrets, ...found.edited]);
   const entries = [...new Set([...first, ...found.others])]
     .filter((path) => !isInside(project.home, resolve(project.root, path)))
     .map((path) => ({ path, entry: entryAt(resolve(project.root, path)), rank: Number(!first.has(path)) }))
@@ -50,7 +57,7 @@ export async function takeSnapshot(project: Project, log: TaskLog): Promise<Snap
     files.push([path, { stamp: stampOf(entry), state: copied ? stateOf(contents) : undefined }]);
   }
   const ignored = found.ignored.map((path): [string, string] => [path, stampOf(entryAt(resolve(project.root, path)))]);
-  return { files, repositories: found.repositories, ignored };
+  return { kind, files, repositories: found.repositories, ignored };
 }
 
 async function whatGitLacks(project: Project, log: TaskLog) {

@@ -6,7 +6,7 @@ import type { Project } from "../../core/project.ts";
 import { type Step, withSteps } from "../journal/steps.ts";
 import type { TaskLog } from "../journal/task-log.ts";
 import { compareWith, type Effects } from "./compare.ts";
-import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { type RunKind, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 const snapshotName = "snapshot.json";
 /** Touched while a command runs. After a crash, its time parts the command's changes from the user's later ones. */
@@ -20,8 +20,8 @@ export interface Watched {
 }
 
 /** Call before a command. Call what it returns after the command, to journal what that did to the files. */
-export async function watchCommand(project: Project, log: TaskLog): Promise<() => Promise<Watched>> {
-  const snapshot = await takeSnapshot(project, log);
+export async function watchCommand(project: Project, log: TaskLog, kind: RunKind): Promise<() => Promise<Watched>> {
+  const snapshot = await takeSnapshot(project, log, kind);
   if (!snapshot) {
     addEffects(log, onlyNote("Whatever commands did to files: this folder is too large to watch."));
     await log.save();
@@ -65,17 +65,18 @@ async function journalCommand(project: Project, log: TaskLog, snapshot: Snapshot
     onlyNote(`What a command did to files, which could not be recorded: ${messageOf(error)}`),
   );
   addEffects(log, effects);
-  if (effects.steps.length > 0) log.record.time = Math.min(end, Date.now());
+  if (effects.steps.length + effects.spares.length > 0) log.record.time = Math.min(end, Date.now());
   return effects.steps;
 }
 
 function onlyNote(note: string): Effects {
-  return { steps: [], folders: [], irreversible: [note] };
+  return { steps: [], folders: [], irreversible: [note], spares: [] };
 }
 
-function addEffects({ record }: TaskLog, { steps, folders, irreversible }: Effects): void {
+function addEffects({ record }: TaskLog, { steps, folders, irreversible, spares }: Effects): void {
   record.steps = withSteps(record.steps, steps);
   record.folders = [...new Set([...record.folders, ...folders])];
+  record.spares = [...new Set([...record.spares, ...spares])];
   record.irreversible = [...new Set([...record.irreversible, ...irreversible])];
 }
 
