@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { Launch } from "../shell/launch.ts";
 import { ProcessTree, shellProgram } from "../shell/process-tree.ts";
 import { redactor } from "../shell/redact.ts";
+import { survey } from "../shell/survey.ts";
 import type { Hook } from "./config.ts";
 
 export interface HookFailure {
@@ -36,7 +37,8 @@ export async function runHook(
         : [shell, "-c", 'exec "$@" <"$0"', file, shell, "-c", command];
     const env = { ...process.env, FREEAI_PROJECT: root, FREEAI_FILE: input.path && resolve(root, input.path) };
     const launch = new Launch(new ProcessTree(program, { cwd: root, env }), {
-      redact: redactor([], []),
+      // The model reads what a failed hook prints.
+      redact: (output) => redactor(survey(root).secrets, [])(output),
       blockedBy: () => undefined,
       cleanUp: async () => {},
     });

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { isSecretPath, maskSecrets, secretMask } from "../code/secrets.ts";
 import { printable } from "../core/printable.ts";
+import { textOf } from "../workspace/text.ts";
 import { credentialVariables } from "./environment.ts";
 
 const maxFileBytes = 64 * 1024;
@@ -30,8 +31,8 @@ export function redactor(secretFiles: string[], revealed: string[]): (output: st
 function linesOf(file: string): string[] {
   try {
     const stats = statSync(file);
-    const text = stats.isFile() && stats.size <= maxFileBytes ? readFileSync(file, "utf8") : "";
-    return text.split("\n").map((line) => line.trim());
+    const text = stats.isFile() && stats.size <= maxFileBytes ? textOf(readFileSync(file)) : "";
+    return (text ?? "").split("\n").map((line) => line.trim());
   } catch {
     // A command could not have read it either.
     return [];

@@ -130,3 +130,11 @@ test("what a project proposes starts only while that very text is trusted, whate
   expect((await run("hi")).status).toBe("answered");
   expect(notices()).toContain("line 1: not valid JSON");
 });
+
+test("what a hook prints from a secret file is masked, in UTF-16 too", async () => {
+  const project = makeProject({ "a.txt": "one\n", ".env": Buffer.from("\ufeffDB=Xk29-plum-77\r\n", "utf16le") });
+  const hooks = { after_edit: "echo cannot log in with Xk29-$(echo plum)-77; exit 1" };
+  const { run, told } = await withHooks(hooks, planned(edit("a.txt", "one", "1")), {}, project);
+  await run("change the notes");
+  expect(told(2)).toContain("cannot log in with [masked secret]");
+});
