@@ -53,7 +53,8 @@ export class ProjectFinder implements Finder {
   /** Call after the workspace has begun the task, so that its list of files is fresh. */
   async beforeTask(signal: AbortSignal): Promise<void> {
     await this.stopEmbedding();
-    this.endTask ??= await tryLock(taskLock(this.options.project.home));
+    // The lock only pauses embedding, so a home that cannot hold it is no reason to stop.
+    this.endTask ??= await tryLock(taskLock(this.options.project.home)).catch(() => undefined);
     if (this.embeddingNews) this.tell(this.embeddingNews);
     await this.offerIndex(signal);
     await this.withIndex(signal, async () => {
@@ -91,7 +92,8 @@ export class ProjectFinder implements Finder {
     if (paths.length < nearlyEmpty.files && bytes() < nearlyEmpty.bytes) return;
     const index = await confirm(`Build a search index of this project's ${paths.length} files?`, signal);
     signal.throwIfAborted();
-    if (index !== undefined) await updateProjectState(project, () => ({ index }));
+    if (index !== undefined)
+      await updateProjectState(project, () => ({ index })).catch((error) => this.giveUp(error, signal));
   }
 
   private async withIndex<T>(signal: AbortSignal, use: () => Promise<T>): Promise<T | undefined> {

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { sandboxLists } from "./locations.ts";
 
-/** These would change what a command means, or colour its output. */
-const dropped = /^(BASH_ENV|ENV|BASH_FUNC_.*|CDPATH|GLOBIGNORE|SHELLOPTS|BASHOPTS|RIPGREP_CONFIG_PATH|FORCE_COLOR)$/;
+/** These would change what a command means, point git at another repository, or colour its output. */
+const dropped =
+  /^(BASH_ENV|ENV|BASH_FUNC_.*|CDPATH|GLOBIGNORE|SHELLOPTS|BASHOPTS|RIPGREP_CONFIG_PATH|GIT_(DIR|WORK_TREE|INDEX_FILE)|FORCE_COLOR)$/;
 
 export function credentialVariables(): string[] {
   const pattern = new RegExp(sandboxLists.credential_variables, "i");

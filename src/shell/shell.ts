@@ -2,7 +2,6 @@ import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-
 import { packageFile } from "../config/defaults.ts";
 import { readProjectState, updateProjectState } from "../config/project-state.ts";
 import type { Project } from "../core/project.ts";
@@ -145,7 +144,8 @@ export class Shell {
     const problem = await sandboxProblem(confinementFor(this.project, reach));
     if (problem && !readProjectState(this.project).told?.includes("no-sandbox")) {
       this.options.notify(`Commands run without a sandbox (${problem}), so freeai asks about more of them.`);
-      await updateProjectState(this.project, ({ told = [] }) => ({ told: [...told, "no-sandbox"] }));
+      // With a read-only home, it is simply said again next time.
+      await updateProjectState(this.project, ({ told = [] }) => ({ told: [...told, "no-sandbox"] })).catch(() => {});
     }
     return problem === undefined;
   }
