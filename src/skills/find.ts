@@ -5,8 +5,6 @@ import { skillSources } from "./folders.ts";
 import { parseSkill, type SkillText } from "./parse.ts";
 import { fileNamed, namesIn, readUserText } from "./user-text.ts";
 
-export { skillFolders } from "./folders.ts";
-
 export interface Skill extends SkillText {
   /** Its folder's name, as typed after a slash. */
   name: string;

@@ -19,8 +19,13 @@ export function parseSkill(source: string): SkillText {
   return {
     description,
     text: body.trim() || description,
-    automatic: String(fields["disable-model-invocation"]).toLowerCase() !== "true",
+    automatic: !isTrue(fields["disable-model-invocation"]),
   };
+}
+
+/** A list is never turned into text: through YAML's aliases, a few lines can stand for gigabytes. */
+function isTrue(value: unknown): boolean {
+  return typeof value !== "object" && String(value).toLowerCase() === "true";
 }
 
 function splitFrontMatter(source: string): { fields: Record<string, unknown>; body: string } {

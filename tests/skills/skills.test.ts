@@ -4,7 +4,8 @@ import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { UsageError } from "../../src/core/errors.ts";
 import { skillsFor } from "../../src/skills/choose.ts";
-import { findSkills, skillFolders } from "../../src/skills/find.ts";
+import { findSkills } from "../../src/skills/find.ts";
+import { skillFolders } from "../../src/skills/folders.ts";
 import { parseSkill } from "../../src/skills/parse.ts";
 import { copyStarters } from "../../src/skills/starters.ts";
 import { makeProject, scratchFolder } from "../support/project.ts";
@@ -81,6 +82,10 @@ test("starters never overwrite a skill, nor come back once removed", () => {
   copyStarters(home);
   expect(readFileSync(join(home, "skills/ponytail/SKILL.md"), "utf8")).toBe("Mine");
   expect(existsSync(join(home, "skills/general-coding"))).toBe(false);
+});
+
+test.each(["{ toString: 1 }", "[true]"])("%s is not taken for true, or turned into text", (value) => {
+  expect(parseSkill(skill("Deploy", `disable-model-invocation: ${value}\n`)).automatic).toBe(true);
 });
 
 test("any front matter gives a description or a reason", () => {
