@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { pastTasks } from "../../src/sessions/history.ts";
-import { appendEntry, newestEntries } from "../../src/sessions/log.ts";
+import { appendEntry, entriesFrom, newestEntries } from "../../src/sessions/log.ts";
 import { openSession } from "../../src/sessions/session.ts";
 import { sessionFile } from "../../src/sessions/store.ts";
 import { makeProject, scratchFolder } from "../support/project.ts";
@@ -123,4 +123,20 @@ test("entries of any length and script read back from the end", () => {
     expect([...newestEntries(file)].map(({ text }) => text).reverse()).toEqual(texts);
   });
   fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test("a log that is cut off anywhere keeps its whole lines, and takes new ones", () => {
+  const property = fc.property(fc.array(fc.string({ unit: "binary" })), fc.nat(), (texts, cut) => {
+    const file = join(scratchFolder(), "log.jsonl");
+    for (const text of ["first", ...texts]) appendEntry(file, { text });
+    const whole = readFileSync(file);
+    const length = cut % whole.length;
+    writeFileSync(file, whole.subarray(0, length));
+    appendEntry(file, { text: "later" });
+    const lines = whole.subarray(0, length + 1).filter((byte) => byte === 0x0a).length;
+    const expected = [...["first", ...texts].slice(0, lines), "later"].map((text) => ({ text }));
+    expect([...newestEntries(file)].reverse()).toEqual(expected);
+    expect(entriesFrom(file, 0).entries).toEqual(expected);
+  });
+  fc.assert(property, { seed: 1, numRuns: 50 });
 });
