@@ -84,7 +84,7 @@ async function viewFor(json: boolean, interrupts: Interrupts): Promise<TaskView 
   const [{ Screen }, { liveView }] = await Promise.all([import("./screen.ts"), import("./live-view.ts")]);
   const screen = new Screen(process.stderr, interrupts);
   return {
-    ...liveView(screen, "run"),
+    ...(await liveView(screen, "run")),
     close() {
       screen.print("");
       screen.leave();
