@@ -44,7 +44,8 @@ test("where the schema is ignored, invented lines and praise are dropped, and ju
   const loose = fence(findings([99, "Invented."], [2, "Looks good!"], ["2", "Real."]));
   const { out, notes } = await review(project, ["Sure!", loose]);
   expect([out.match(/^- .*/gm), notes]).toEqual([["- a.py:2: Real."], expect.stringContaining("Dropped 1")]);
-  expect(await review(project, ["Sure!", "{"])).toMatchObject({ code: 1, notes: expect.stringContaining("a.py:1-3") });
+  const failed = await review(project, ["Sure!", "{"]);
+  expect(failed).toMatchObject({ code: 1, notes: expect.stringMatching(/a\.py:1-3\. Try another with --model\.$/) });
 });
 
 test("no secret reaches the model, and all that is left out is named", async () => {

@@ -164,6 +164,7 @@ test("a collector that is down, refuses or redirects is named, and so is bad usa
   ]) {
     const { code, notes } = await trace(project, ...args);
     expect([code > 0, notes]).toEqual([true, expect.stringContaining(cause)]);
+    expect(notes).not.toContain("errors.log");
   }
   expect((await trace(makeProject())).notes).toContain("nothing to trace");
 });
