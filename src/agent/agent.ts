@@ -66,7 +66,7 @@ export class ModelAgent implements Agent {
     const tools = await this.around.toolsFor(request);
     const fallback =
       this.calling === "native" && settings.tool_calling === "auto"
-        ? guidedCaller(tools, this.rulesets.first)
+        ? guidedCaller(tools, this.rulesets.first, model.traits)
         : undefined;
     const essentials = () => this.essentials(task);
     const dialogue = new Dialogue(this.callerFor(tools), {
@@ -93,6 +93,7 @@ export class ModelAgent implements Agent {
       checker: new Checker(),
       recent: this.recent ?? lastChanged.map((path) => ({ path, startLine: 1, endLine: 40 })),
       gathered: nothingGathered,
+      drafts: new Map(),
       landed: [],
       deeds: [],
       idleSteps: [],
@@ -111,7 +112,11 @@ export class ModelAgent implements Agent {
   }
 
   private callerFor(tools: Tool[]): Caller {
-    return (this.calling === "native" ? nativeCaller : guidedCaller)(tools, this.rulesets.first);
+    return (this.calling === "native" ? nativeCaller : guidedCaller)(
+      tools,
+      this.rulesets.first,
+      this.parts.model.traits,
+    );
   }
 
   /** Tells the model whatever it has not been told. All of it goes in user messages, so the prefix stays cached. */

@@ -11,10 +11,13 @@ import type { Command } from "../shell/shell.ts";
 import { scopeOf, type Task, TaskStop } from "./context.ts";
 import type { Failure } from "./gathering.ts";
 
-const timeoutMs = 15 * 60_000;
+const mostMs = 15 * 60_000;
+/** A draft may loop for ever, so a later run gets only this long, given how long the first one took. */
+const patienceFor = (baselineMs: number) => Math.min(mostMs, 30_000 + 10 * baselineMs);
 
 export interface Run extends Outcome {
   output: string;
+  ms: number;
 }
 
 /** A check after the change, beside the same check before it. With no `after`, it could not run, for that reason. */
@@ -131,13 +134,17 @@ export class Checker {
   /** Gives the reason if the check could not run. */
   private async run(task: Task, check: Check, baseline: boolean): Promise<Run | string> {
     const { command, cwd } = check;
+    const first = this.baselines.get(keyOf(check));
+    // A run that failed to build says nothing of how long the tests take.
+    const timeoutMs = typeof first === "object" && first.tests ? patienceFor(first.ms) : mostMs;
     const permit = (effect: Effect) => task.gate.permit([effect], scopeOf(task), task.signal);
     const launch = (wider: Partial<Command>) =>
-      task.workspace.watch(() => task.shell.run({ command, cwd, timeoutMs, ...wider }, task.signal));
+      task.workspace.watch(() => task.shell.run({ command, cwd, timeoutMs, ...wider }, task.signal), "check");
     const permission = await permit({ kind: "shell", command, cwd });
     if (permission.outcome !== "allowed") return permission.reason;
 
     task.emit({ type: "check-started", check, baseline });
+    const started = performance.now();
     let result = await launch({});
     const unconfined = result.blocked === "files";
     const wider = result.blocked && (await permit({ kind: "network", command, unconfined }));
@@ -147,7 +154,7 @@ export class Checker {
       result.blocked && `the sandbox kept it from ${unconfined ? "files outside the project" : "the network"}`;
     task.emit({ type: "check-finished", check, baseline, passed: outcome.passed, summary: blocked ?? outcome.summary });
     if (blocked) return `${blocked}. ${wider && "reason" in wider ? wider.reason : ""}`.trim();
-    return { ...outcome, output: result.output };
+    return { ...outcome, output: result.output, ms: performance.now() - started };
   }
 }
 

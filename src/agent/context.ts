@@ -1,3 +1,4 @@
+import type { Aim } from "../context/aim/aim.ts";
 import type { Budget } from "../context/budget.ts";
 import type { Conversation } from "../context/conversation.ts";
 import type { Gathered } from "../context/gather.ts";
@@ -18,6 +19,7 @@ import type { Shell } from "../shell/shell.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Checker } from "./checker.ts";
 import type { Dialogue } from "./dialogue.ts";
+import type { Drafts } from "./writing/drafts.ts";
 
 /** What the agent works with. All of it is chosen in wiring.ts. */
 export interface Parts {
@@ -52,6 +54,11 @@ export interface Task extends Parts {
   /** What the task before this one changed. */
   readonly recent: Place[];
   gathered: Gathered;
+  /** For a small model whose plan was worked out from the request: the options that each step was chosen from. */
+  aims?: Aim[];
+  /** What a small model is shown of the check that failed before the task. */
+  symptom?: string;
+  readonly drafts: Drafts;
   /** What the model has read for itself, beyond what was gathered. */
   looked?: Place[];
   /** Set once approved. */

@@ -1,4 +1,5 @@
 import { gather } from "../context/gather.ts";
+import { intentOf } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
 import type { Task } from "./context.ts";
 
@@ -13,14 +14,26 @@ export async function gatherFor(
   emit({ type: "phase", phase: "gathering" });
   task.gathered = await gather({ request, mentions, recent, failure: failure?.places }, task, task.budget, task.signal);
   task.looked = undefined;
+  task.aims = undefined;
+  // "Summarise this" means the attached text, and a model that is also shown guesses at the project answers from those.
+  const namesNothing = mentions.length === 0 && !task.gathered.parts.some(({ sure }) => sure);
+  if (isAboutAttachment(task) && namesNothing) {
+    task.gathered = { ...task.gathered, blocks: [], places: [] };
+    task.looked = [];
+  }
   const { places, blocks, withheld } = task.gathered;
   emit({ type: "gathered", places });
   if (withheld.length > 0) emit({ type: "notice", level: "info", text: `Left out as secret: ${withheld.join(", ")}.` });
   // A small model attends only to what is near, so it is shown code again.
   const fresh = task.model.traits.small ? blocks : blocks.filter((block) => !conversation.holds(block));
+  const { briefing } = task.dialogue.caller;
+  if (briefing && intentOf(request) !== "question" && !conversation.holds(briefing)) conversation.tell(briefing);
   const content = [...fresh, ...(failure ? [say("failing", { ...failure })] : []), closing].join("\n");
   conversation.add({ role: "user", content, images }, closing);
 }
+
+const isAboutAttachment = ({ options, request }: Task) =>
+  Boolean(options.attachments?.length) && intentOf(request) !== "change";
 
 export interface Failure {
   command: string;

@@ -2,16 +2,12 @@ import type { Mark } from "../context/conversation.ts";
 import { problem, say } from "../context/prompts.ts";
 import { Refusal } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
-import type { CodeStep, Move } from "./calling/caller.ts";
+import type { CodeStep, Move, Turn } from "./calling/caller.ts";
 import { GaveUp, type Task, TaskStop } from "./context.ts";
 import { execute, type Obstacle, type Outcome, obstacleOf, type Stage } from "./execute.ts";
 import { Guard } from "./guard.ts";
 
-/** For a second try at a step: why the first failed, and how warm to start. */
-export interface Retry {
-  note: string;
-  draw: number;
-}
+export type Retry = Pick<Turn, "note" | "draw" | "fromSpares">;
 
 export interface Goal {
   stage: Stage;
@@ -37,14 +33,14 @@ export async function runLoop(task: Task, goal: Goal): Promise<string> {
   const { conversation, dialogue } = task;
   const { stage, step, retry } = goal;
   const outcomes: Outcome[] = [];
-  // A retry is one of several already.
-  let guard = new Guard(task.model.traits, retry && 2);
+  // A retry is one of several already, and so is a step that a failing test will judge.
+  let guard = new Guard(task.model.traits, retry || (step && task.symptom) ? 1 : undefined);
   let draw = retry?.draw ?? 0;
 
   for (;;) {
     const start = conversation.mark();
     const move = await dialogue.caller
-      .next(task, { planning: stage === "planning", step, note: retry?.note, draw })
+      .next(task, { ...retry, planning: stage === "planning", step, draw })
       .catch(asProblem);
     let setback: Setback | undefined;
 

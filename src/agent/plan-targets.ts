@@ -18,9 +18,10 @@ export async function resolveStep(task: Task, step: Step): Promise<Step> {
   if (step.action === "add" && !(await unlessRefused(workspace.locate(step.path)))) {
     return { action: "write", path: workspace.resolve(step.path), what: step.what };
   }
-  const takesEntry = step.action === "move" || (step.action === "delete" && !step.symbol);
+  const takesEntry = (step.action === "move" || step.action === "delete") && !step.symbol;
   const path = await (takesEntry ? workspace.locateEntry(step.path) : workspace.locate(step.path));
-  if (step.action === "move") return { ...step, path, to: destinationOf(path, step.to, workspace) };
+  if (step.action === "move")
+    return { ...step, path, to: step.symbol ? workspace.resolve(step.to) : destinationOf(path, step.to, workspace) };
   if (!step.symbol || isSecretPath(path)) return { ...step, path };
   const symbol = step.action === "add" && task.model.traits.small ? asTestName(step.symbol, path) : step.symbol;
 

@@ -11,6 +11,7 @@ const forms: [Step["action"], string][] = [
   ["write", `(?:write|create) (?<path>[^:]+?)${what}`],
   ["delete", "(?:delete|remove) (?:(?<symbol>.+) (?:in|from) )?(?<path>.+?)"],
   ["rename", String.raw`rename (?<symbol>.+?) in (?<path>.+) to (?<to>\S+?)`],
+  ["move", String.raw`move (?<symbol>\S+) (?:in|from) (?<path>.+?) to (?<to>.+?)`],
   ["move", "(?:move|rename) (?<path>.+?) to (?<to>.+?)"],
   [
     "shell",
@@ -68,7 +69,7 @@ export function stepFrom(fields: Record<string, unknown>): Step | undefined {
     case "rename":
       return path && symbol && to ? { action, path, symbol, to } : undefined;
     case "move":
-      return path && to ? { action, path, to } : undefined;
+      return path && to ? { action, path, symbol, to } : undefined;
     case "shell":
       return command ? { action, command } : undefined;
     case "open":

@@ -3,13 +3,16 @@ import { say } from "../context/prompts.ts";
 import { dropFiller } from "../context/rulesets.ts";
 import { messageOf, UsageError, unlessRefused } from "../core/errors.ts";
 import type { Status, TaskResult } from "../core/result.ts";
-import { carryOut, checkAndRepair } from "./carry-out.ts";
+import { aimedSteps } from "./aimed-plan.ts";
+import { carryOut } from "./carry-out.ts";
 import { sourcesOf } from "./citations.ts";
 import { type Task, TaskStop } from "./context.ts";
 import { evidenceFor } from "./evidence.ts";
+import { actedOnServer } from "./execute.ts";
 import { gatherFor } from "./gathering.ts";
 import { numbered } from "./plan-text.ts";
 import { planOf, propose } from "./planner.ts";
+import { checkAndRepair } from "./repair.ts";
 import { reportOf } from "./report.ts";
 import { runOpen } from "./steps.ts";
 
@@ -32,7 +35,9 @@ async function work(task: Task, images?: string[]): Promise<Ending> {
   const { request, options } = task;
   const intent = intentOf(request);
   const failure = await task.checker.firstFailure(task);
-  await gatherFor(task, say(intent === "question" ? "question" : "task", { task: request }), { failure, images });
+  const aimed = images ? undefined : await aimedSteps(task, failure);
+  if (!aimed)
+    await gatherFor(task, say(intent === "question" ? "question" : "task", { task: request }), { failure, images });
 
   if (options.plan === "none") {
     task.emit({ type: "phase", phase: "running" });
@@ -42,7 +47,8 @@ async function work(task: Task, images?: string[]): Promise<Ending> {
     return { status: "done" };
   }
 
-  const proposal = options.steps ? { steps: options.steps } : await propose(task);
+  const steps = options.steps ?? aimed;
+  const proposal = steps ? { steps } : await propose(task);
   if ("answer" in proposal) return answered(task, proposal.answer);
   if (options.plan === "only") {
     const plan = await planOf(task, proposal.steps);
@@ -69,7 +75,7 @@ async function conclude(task: Task, ending: Ending): Promise<TaskResult> {
   // Running the tests is no way to fix a bug, but it is a way to run the tests.
   const wantedCommands =
     speaksOf(task.request, "commands") || task.plan?.steps.every(({ action }) => action === "shell");
-  const didNothing = ending.status === "done" && changes.length === 0 && !wantedCommands;
+  const didNothing = ending.status === "done" && changes.length === 0 && !wantedCommands && !actedOnServer(task);
   const { status, text } = didNothing ? { status: "failed" as const, text: "The task asked for a change." } : ending;
 
   const mayUndo = status === "failed" && changes.length > 0 && !task.yes;

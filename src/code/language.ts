@@ -27,7 +27,7 @@ const LANGUAGES: [name: string, fence: string, kind: Language["kind"], endings: 
   ["markdown", "markdown", "docs", ".md .markdown .mdx"],
   ["rst", "rst", "docs", ".rst"],
   ["text", "text", "docs", ".txt readme"],
-  ["json", "json", "data", ".json .jsonc .webmanifest .babelrc"],
+  ["json", "json", "data", ".json .jsonc .webmanifest .babelrc .eslintrc .prettierrc .nycrc .swcrc .c8rc"],
   ["yaml", "yaml", "data", ".yaml .yml"],
   ["toml", "toml", "data", ".toml pipfile"],
   ["ini", "ini", "data", ".ini .cfg .editorconfig .flake8 .coveragerc .pylintrc"],

@@ -28,7 +28,7 @@ export async function likelyImports(file: TextFile, code: string, others: TextFi
   const isBound = (name: string) =>
     mentions(file.text, name) ||
     new RegExp(
-      `(?:import|require|def|function|class|as|for)\\b.*\\b${name}\\b(?!\\(.*\\)[^:{]*$)|\\b${name} ?[=,:)}]`,
+      `(?:import|require|def|function|class|as|for)\\b.*\\b${name}\\b(?!\\(.*\\)[^:{]*$)|\\b${name} ?${/^[A-Z_]+$/.test(name) ? "=" : "[=,:)}]"}`,
       "m",
     ).test(code);
   const isNeeded = (name: string, next: string) =>
@@ -45,7 +45,11 @@ export async function likelyImports(file: TextFile, code: string, others: TextFi
     const names = other.definitions
       .filter(
         ({ name, parent, head }) =>
-          isKin && !parent && /^\w+$/.test(name) && isNeeded(name, "(") && isExported(name, head),
+          isKin &&
+          !parent &&
+          /^\w+$/.test(name) &&
+          (isNeeded(name, "(") || (/^[A-Z][A-Z_]+$/.test(name) && isNeeded(name, "b"))) &&
+          isExported(name, head),
       )
       .map(({ name }) => name);
     if (names.length > 0) lines.push(importLine(source, other, names.join(", ")));

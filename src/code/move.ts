@@ -95,6 +95,10 @@ function pathEdits(move: Move, { path, text }: TextFile): Edit[] {
     (kind === "docs" || from.includes("/"))
   )
     spellings.set(from, to);
+  // Node lets the main file of a package go without its ending.
+  const main = posix.basename(path) === "package.json" ? /(?<="main":\s*"(?:\.\/)?)[^"]+/.exec(text) : null;
+  if (main && `${main[0]}.js` === relative(path, from))
+    return [{ start: main.index, end: main.index + main[0].length, text: relative(path, to) }];
   // The bare name of a folder may be any word.
   const ending = paths.has(from) ? "(?![\\w/-]|\\.\\w)" : from.includes("/") ? "(?![\\w-]|\\.\\w)" : "(?=/)";
   return [...spellings].flatMap(([old, now]) =>

@@ -42,9 +42,15 @@ export function fieldOf(node: Node | null | undefined, ...names: string[]): Node
 }
 
 async function createParser(grammar: string): Promise<TreeSitter.Parser> {
-  runtime ??= startRuntime();
-  const { Language, Parser } = await runtime;
-  return new Parser().setLanguage(await Language.load(grammarFile(grammar)));
+  // With nothing else pending, Node would wait for the optimising compiler before going on.
+  const awake = setInterval(() => {}, 1000);
+  try {
+    runtime ??= startRuntime();
+    const { Language, Parser } = await runtime;
+    return new Parser().setLanguage(await Language.load(grammarFile(grammar)));
+  } finally {
+    clearInterval(awake);
+  }
 }
 
 async function startRuntime(): Promise<typeof TreeSitter> {

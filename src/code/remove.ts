@@ -1,6 +1,7 @@
+import { posix } from "node:path";
 import type { TextFile } from "../core/change.ts";
-import { type Definition, pickDefinition } from "./definitions.ts";
-import { removeBinding, removeStatement } from "./editing/drop-imports.ts";
+import { type Definition, definitionsOf, pickDefinition } from "./definitions.ts";
+import { removeBinding, removeStatement, withoutBindings } from "./editing/drop-imports.ts";
 import { editEmbedded } from "./editing/embedded.ts";
 import { unexport } from "./editing/export-edits.ts";
 import { removeItem, removeSpan } from "./editing/layout.ts";
@@ -9,10 +10,22 @@ import { endWithSubsections } from "./formats/prose.ts";
 import { withGoImports } from "./go-imports.ts";
 import { isEcmaScript } from "./grammars.ts";
 import { languageOf } from "./language.ts";
+import { boundBy } from "./moving/luggage.ts";
 import { isAlias, resolveModule } from "./names/modules.ts";
 import { usesOf } from "./names/uses.ts";
 import { withTree } from "./parser.ts";
-import { applyEdits, contains, type Edit, type Span, skipSpace, skipSpaceBack } from "./text.ts";
+import {
+  applyEdits,
+  contains,
+  type Edit,
+  escapeRegExp,
+  mentions,
+  occurrences,
+  type Span,
+  skipSpace,
+  skipSpaceBack,
+  slice,
+} from "./text.ts";
 
 /** The file's text without a definition, its doc comment and decorators, and its entries in lists of exports. */
 export async function removeDefinition(file: TextFile, symbol: string): Promise<string> {
@@ -25,7 +38,14 @@ async function remove(file: Source, target: Definition): Promise<string> {
   const result = await rewritten(file, applyEdits(file.text, await removal(file, target)));
   const isGone = !target.parent && !result.definitions.some(({ symbol }) => symbol === target.name);
   if (file.language === "go") return withGoImports(file, result.text, []);
-  return (isGone ? await unexported(result, target.name) : result).text;
+  return (await withoutOrphans(isGone ? await unexported(result, target.name) : result, slice(file.text, target))).text;
+}
+
+/** Without the imports that only the removed code used. A package's `__init__` imports for others. */
+async function withoutOrphans(file: Source, removed: string): Promise<Source> {
+  if ((file.language !== "python" && !isEcmaScript(file.language)) || file.path.endsWith("__init__.py")) return file;
+  const isOrphan = (name: string) => mentions(removed, name) && occurrences(file.text, name).length === 1;
+  return withoutBindings(file, (binding, { form, top }) => form !== "export" && top && isOrphan(boundBy(binding)));
 }
 
 async function removal(file: Source, target: Definition): Promise<Edit[]> {
@@ -93,4 +113,21 @@ function mayComeFrom(module: string, importer: string, from: string | undefined)
     resolveModule(module, importer, new Set([from])) !== undefined ||
     indexes.some((index) => resolveModule(module, importer, new Set([index])))
   );
+}
+
+/** A file's text without the imports and re-exports, which it does not itself use, of a module that is going. */
+export async function withoutModule(module: TextFile, file: TextFile): Promise<string> {
+  const { name, dir, ext } = posix.parse(module.path);
+  if (ext === ".rs") {
+    const declares = posix.dirname(file.path) === dir && /(^|\/)(lib|main|mod)\.rs$/.test(file.path);
+    const lines = new RegExp(
+      `^(?:pub )?mod ${escapeRegExp(name)};\\n|^pub use (?:self::|crate::)?${escapeRegExp(name)}::[^;]*;\\n`,
+      "gm",
+    );
+    return declares ? file.text.replace(lines, "") : file.text;
+  }
+  let { text } = file;
+  for (const definition of (await definitionsOf(module)).filter(({ parent }) => !parent))
+    if (mentions(text, definition.name)) text = await removeImportsOf(definition.name, { ...file, text }, module.path);
+  return text;
 }

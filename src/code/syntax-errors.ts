@@ -81,7 +81,8 @@ async function jsonFaults(text: string): Promise<Fault[]> {
 }
 
 async function yamlFaults(text: string): Promise<Fault[]> {
-  const { parseAllDocuments } = await import("yaml");
+  // In the bundle, a CommonJS package that is imported late has only its default export.
+  const { parseAllDocuments } = (await import("yaml")).default;
   return parseAllDocuments(text, { prettyErrors: false }).flatMap(({ errors }) =>
     errors.map(({ pos, message }) => ({ at: pos[0], message })),
   );

@@ -7,8 +7,8 @@ export interface Budget {
   gather: number;
   /** How many hits gathering shows. */
   hits: number;
-  /** The model takes whatever it is shown whole for the target, so guesses are only listed and background is left out. */
-  isDistractible: boolean;
+  /** Further hits are listed, a line each. A small model is only distracted by them. */
+  listsLeads: boolean;
   /** One `read`, or one tool's output. */
   read: number;
   rules: number;
@@ -26,11 +26,11 @@ export function budgetFor({ window, small }: ModelTraits): Budget {
     reply: share(0.25, 8192),
     gather: share(0.22, small ? 800 : 3000),
     hits: small ? 3 : 6,
-    isDistractible: small,
+    listsLeads: !small,
     read: share(0.2, small ? 1000 : 6000),
     carried: share(0.4, small ? 1500 : 16_000),
     rules: share(0.1, 1500),
     skills: share(0.3, 6000),
-    rewrite: share(0.12, small ? 380 : 900),
+    rewrite: share(0.12, small ? 200 : 900),
   };
 }

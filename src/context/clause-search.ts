@@ -1,15 +1,13 @@
 import { posix } from "node:path";
 import { isRunnableTest, relatedTests } from "../checks/related-tests.ts";
-import { isTestFile, languageOf } from "../code/language.ts";
-import { mentions } from "../code/text.ts";
+import { isTestFile } from "../code/language.ts";
 import type { Place } from "../core/event.ts";
 import type { Hit } from "../core/finder.ts";
 import { parseQuery } from "../index/query.ts";
 import { wordsOf } from "../ranking/words.ts";
 import type { Budget } from "./budget.ts";
 import type { Clause } from "./clauses.ts";
-import { asksForNewPart, orderIn, speaksOf, subjectOf } from "./intent.ts";
-import { showLandmarks } from "./landmarks.ts";
+import { orderIn, speaksOf, subjectOf } from "./intent.ts";
 import type { Mention } from "./mentions.ts";
 import { type NamedPath, pathsNamedIn } from "./named-paths.ts";
 import type { Shelf } from "./shelf.ts";
@@ -49,42 +47,20 @@ export async function searchFor({ text, verb }: Clause, pointers: Pointers, sear
   const subject = wordsOf(subjectOf(text) ?? "").length > 0 ? [`${subjectOf(text)}()`] : [];
   const query = [text.replace(orderIn(text) ?? "", ""), ...subject, ...pointers.earlier].join(" ");
   const isTraced = await showTraced(text, pointers.spots, search);
-  if (!isTraced && !isQuestion && (await showLandmarks({ text, verb }, pointers, search))) return true;
   const isPlaced = named.some((path) => wantsTests || !isTestFile(path));
 
   // Searching the whole project is the slow part, and a named file leaves only other names to look for.
-  const mayNeedNames = !budget.isDistractible || named.some((path) => languageOf(path)?.kind === "code");
-  const isSettled = isTraced || (isPlaced && !(mayNeedNames && parseQuery(query).names.length > 0));
+  const isSettled = isTraced || (isPlaced && parseQuery(query).names.length === 0);
   const hits = isSettled ? [] : (await search.find(query)).filter((hit) => wantsTests || isSource(hit));
   const namedHits = hits.filter((hit) => hit.named);
 
   if (namedHits.length === 0 && speaksOf(text, "earlier_work")) await shelf.show(...pointers.recent.slice(0, most));
-  // A small model builds a new function out of whatever it is shown, so it is shown only what the clause names.
-  const standsAlone = budget.isDistractible && verb === "add" && !wantsTests && asksForNewPart(text);
-  const isRelevant = (hit: Hit) => !standsAlone || languageOf(hit.path)?.kind !== "code" || isNamedIn(text, hit);
-  for (const path of named)
-    await showNamedFile(
-      path,
-      async () => (await search.find(query, [path])).filter(isRelevant),
-      pointers,
-      search,
-      standsAlone,
-    );
+  for (const path of named) await showNamedFile(path, () => search.find(query, [path]), pointers, search);
 
-  const quoted = isPlaced || verb ? [] : await holdingNumbersOf(text, hits, shelf);
-  const isGuess = !isTraced && !isPlaced && namedHits.length + quoted.length === 0;
-  if (isPlaced)
-    await shelf.show(
-      ...best(
-        namedHits.filter((hit) => !shelf.hasNamesake(hit)),
-        1,
-      ),
-    );
-  else if (shelf.isBusy) await shelf.show(...best(hits, 1));
-  else if (!budget.isDistractible || isQuestion || verb === "add") await shelf.show(...best(hits, most), ...quoted);
-  else if (isGuess) await (hits.length > most ? shelf.list(hits, query) : shelf.show(...hits));
-  else await shelf.show(...narrowest(namedHits, quoted, hits, verb === undefined).slice(0, most));
-  if (isGuess && !budget.isDistractible) await shelf.list(hits, query);
+  const isGuess = !isTraced && !isPlaced && namedHits.length === 0;
+  const elsewhere = isPlaced ? namedHits.filter((hit) => !shelf.hasNamesake(hit)) : hits;
+  await shelf.show(...best(elsewhere, isPlaced || shelf.isBusy ? 1 : most));
+  if (isGuess && budget.listsLeads) await shelf.list(hits, query);
 
   if (wantsTests && verb === "add" && shelf.places.every(isSource)) await showNearestTest(text, search);
   return !isGuess;
@@ -118,7 +94,6 @@ async function showNamedFile(
   hitsInside: () => Promise<Hit[]>,
   pointers: Pointers,
   search: Search,
-  onlyHits: boolean,
 ): Promise<void> {
   const { named } = pointers;
   const own = pointers.mentions.filter((mention) => mention.path === path);
@@ -126,12 +101,8 @@ async function showNamedFile(
   if (ranges.length > 0) return search.shelf.show(...ranges);
   const isMentioned = own.length > 0;
   const parts = async () => best(await hitsInside(), Math.ceil(search.most / named.length));
-  if (onlyHits && !isMentioned) return search.shelf.show(...(await parts()).slice(0, 1));
   await search.shelf.showFile(path, parts, search.tokens / (named.length + (isMentioned ? 0 : 2)), isMentioned);
 }
-
-const isNamedIn = (text: string, { symbol }: Hit) =>
-  symbol !== undefined && mentions(text, symbol.replace(/^.*\./, ""));
 
 /** A new test goes beside the tests of the same file, in their style. */
 async function showNearestTest(text: string, { shelf, find, files }: Search): Promise<void> {
@@ -142,33 +113,6 @@ async function showNearestTest(text: string, { shelf, find, files }: Search): Pr
     isRunnableTest(hit.path),
   );
   if (test) await shelf.show(test);
-}
-
-/** A request that quotes a number is mostly about the one place that holds it. */
-async function holdingNumbersOf(text: string, hits: Hit[], shelf: Shelf): Promise<Hit[]> {
-  const numbersIn = (code: string): string[] => code.match(/(?<![\w.])\d[\d.]*\d\b/g) ?? [];
-  const wanted = numbersIn(text);
-  const holding: Hit[] = [];
-  for (const hit of wanted.length > 0 ? hits : []) {
-    const lines = (await shelf.read(hit.path))?.text.split("\n").slice(hit.startLine - 1, hit.endLine) ?? [];
-    if (languageOf(hit.path)?.kind === "code" && numbersIn(lines.join("\n")).some((number) => wanted.includes(number)))
-      holding.push(hit);
-  }
-  const innermost = holding.filter((hit) => !holding.some((other) => isMemberOf(hit, other)));
-  return innermost.length <= 2 ? innermost : [];
-}
-
-const isMemberOf = (whole: Hit, { path, symbol }: Hit) => path === whole.path && symbol?.startsWith(`${whole.symbol}.`);
-
-/** A change "to a class" is nearly always to one member, which is far quicker to write again. */
-function narrowest(named: Hit[], quoted: Hit[], hits: Hit[], mayBeMember: boolean): Hit[] {
-  if (named.length === 0) return quoted;
-  return best(named, named.length).flatMap((whole) => {
-    const members = [quoted, hits]
-      .map((among) => among.filter((hit) => isMemberOf(whole, hit)))
-      .find(({ length }) => length > 0);
-    return mayBeMember && members ? best(members, members.length) : whole;
-  });
 }
 
 /** Every definition that is named, or failing that the hits near the top. Of namesakes, too, only those near the top. */

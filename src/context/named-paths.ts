@@ -11,7 +11,7 @@ const pathLike = /[\p{L}\p{N}_./\\~-]+(?:(?:", line |:)(\d+))?/gu;
 const bareNames = /^(readme|changelog|changes|contributing|makefile|dockerfile|gitignore|pyproject|tsconfig)$/i;
 
 /** A plain word is a module only where a sentence makes it one: "add it to utils", "the cache module". */
-const isPlace = /\b(?:in|to|into) \0|\0 (?:module|file)\b/;
+const isPlace = /\b(?:in|to|into) \0|\b(?:to|into) the \0(?! [a-z]{5})|\0 (?:module|file)\b/;
 
 /** The project's files that a text names, and the paths in it that name no file yet. */
 export function pathsNamedIn(text: string, files: readonly string[]): { existing: NamedPath[]; absent: string[] } {
@@ -25,7 +25,7 @@ export function pathsNamedIn(text: string, files: readonly string[]): { existing
       .replace(/^\.\/|\.+$/g, "");
     if (!/[./]/.test(word) && !bareNames.test(word)) {
       const [module, other] = byName.get(word.toLowerCase())?.filter((file) => languageOf(file)?.kind === "code") ?? [];
-      const around = `${input.slice(Math.max(0, index - 10), index)}\0${input.slice(index + match.length, index + match.length + 8)}`;
+      const around = `${input.slice(Math.max(0, index - 12), index)}\0${input.slice(index + match.length, index + match.length + 8)}`;
       if (module && !other && isPlace.test(around)) existing.set(`${module}:undefined`, { path: module });
       continue;
     }

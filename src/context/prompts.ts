@@ -2,6 +2,8 @@ import { readDefaults } from "../config/defaults.ts";
 import type { ToolCalling } from "../core/model.ts";
 
 type Said =
+  | "planning"
+  | "plan_example"
   | "task"
   | "question"
   | "recap"
@@ -29,6 +31,9 @@ type Said =
   | "rewrite"
   | "rewrite_lines"
   | "pick_lines"
+  | "pick_target"
+  | "symptom"
+  | "arguments"
   | "pattern"
   | "fields"
   | "add"
@@ -48,6 +53,8 @@ type Problem =
   | "cut_off"
   | "looped"
   | "same_code"
+  | "unbound"
+  | "lost_code"
   | "no_code"
   | "repeated"
   | "planning_only"
@@ -58,10 +65,12 @@ type Problem =
 type Values = Record<string, string | number>;
 
 export const prompts = readDefaults<{
+  next_definition: string[];
+  arguments: Record<string, string>;
   system: Record<ToolCalling, string>;
   say: Record<Said, string>;
   problem: Record<Problem, string>;
-  example: { user: string; assistant: string }[];
+  example: { user: string; assistant: string; plans?: boolean }[];
 }>("prompts");
 
 export const say = (name: Said, values: Values = {}) => fill(prompts.say[name], values);

@@ -8,13 +8,20 @@ export interface LevelLimits {
   replyTokens: number;
   /** Tries at a failing check. */
   attempts: number;
+  /** What a small model may write while it tries other drafts. */
+  searchTokens: number;
   report: "explained" | "plain" | "terse";
+  /** How to reply. A small model heeds it only when it comes just before the reply. */
+  style: string;
 }
 
 type Ruleset = Record<Level, string> & { always?: string };
 
 export function levelOf(level: Level): LevelLimits {
-  return readDefaults<Record<Level, LevelLimits>>("levels")[level];
+  return {
+    ...readDefaults<Record<Level, LevelLimits>>("levels")[level],
+    style: readDefaults<Ruleset>("rulesets/caveman")[level],
+  };
 }
 
 /** The three rulesets as the model reads them, one to a line. */

@@ -8,7 +8,7 @@ export type Step =
   | { action: "write"; path: string; what: string }
   | { action: "delete"; path: string; symbol?: string }
   | { action: "rename"; path: string; symbol: string; to: string }
-  | { action: "move"; path: string; to: string }
+  | { action: "move"; path: string; symbol?: string; to: string }
   | { action: "shell"; command: string }
   | { action: "open"; what: string };
 
@@ -46,7 +46,7 @@ export function describeStep(step: Step): string {
     case "rename":
       return `Rename ${target(step)} to ${step.to}`;
     case "move":
-      return `Move ${step.path} to ${step.to}`;
+      return `Move ${target(step)} to ${step.to}`;
     case "shell":
       return `Run ${step.command}`;
     case "open":

@@ -2,8 +2,10 @@ import { posix } from "node:path";
 import * as z from "zod";
 import { definitionsOf, findDefinition } from "../code/definitions.ts";
 import { languageOf } from "../code/language.ts";
+import { stemOf } from "../code/move.ts";
 import { referencesTo } from "../code/references.ts";
-import { removeDefinition, removeImportsOf } from "../code/remove.ts";
+import { removeDefinition, removeImportsOf, withoutModule } from "../code/remove.ts";
+import type { FileChange } from "../core/change.ts";
 import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { type Action, defineTool } from "../core/tool.ts";
@@ -17,7 +19,15 @@ export function deleteTool(project: Project, workspace: Workspace) {
     if (workspace.isFolder(path)) throw new Refusal(`${given} is a folder. Delete its files one by one.`);
     const file = await unlessRefused(workspace.read(path));
     if (file) await openForEdit(workspace, path);
-    return writeAction(workspace, [{ path, kind: "delete", before: file?.text ?? "", after: "" }], `Deleted ${path}`);
+    const others =
+      file && languageOf(path)?.kind === "code"
+        ? (await holdersOf(stemOf(path), file, project, workspace)).slice(1)
+        : [];
+    const edits = [];
+    for (const other of others)
+      edits.push({ path: other.path, text: file ? await withoutModule(file, other) : other.text });
+    const removal: FileChange = { path, kind: "delete", before: file?.text ?? "", after: "" };
+    return writeAction(workspace, [removal, ...changesTo(others, edits)], `Deleted ${path}`);
   }
 
   async function deleteDefinition(path: string, symbol: string): Promise<Action> {

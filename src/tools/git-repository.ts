@@ -1,5 +1,6 @@
 import { isAbsolute, join, resolve } from "node:path";
 import type { SimpleGit } from "simple-git";
+import { programPath } from "../config/windows.ts";
 import { Refusal } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import type { ToolResult } from "../core/tool.ts";
@@ -32,6 +33,9 @@ export class Repository {
     // simple-git wants to be told of each setting that could name a program. Ours are there to switch programs off.
     return simpleGit({
       baseDir: this.project.root,
+      // On Windows this is a whole path, whose spaces simple-git would otherwise refuse.
+      binary: programPath("git"),
+      unsafe: { allowUnsafeCustomBinary: process.platform === "win32" },
       allowEnvironment: Object.keys(env),
       allowConfig: Object.entries(env).flatMap(([name, key]) =>
         name.startsWith("GIT_CONFIG_KEY_") && key ? [key] : [],

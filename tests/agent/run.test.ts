@@ -71,3 +71,19 @@ test.each(["before the headers", "in mid-stream"])(
     expect([code, result.status]).toEqual([130, "interrupted"]);
   },
 );
+
+test.each([
+  ["a.yml", "size: 20\n"],
+  ["a.toml", "size = 20\n"],
+  ["a.json", '{ "size": 20 }\n'],
+  ["a.css", "p { order: 20; }\n"],
+  ["a.html", "<p>20</p>\n"],
+])("the built program loads the parser for %s", async (path, text) => {
+  const project = makeProject({ [path]: text });
+  const ollama = await scriptedOllama([
+    plan({ action: "edit", path, what: "50" }),
+    fence(text.replace("20", "50").trim()),
+  ]);
+  await freeai(project, ["run", "--yes", "-m", "tiny:1b", `change ${path}`], { ollama });
+  expect(project.read(path)).toBe(text.replace("20", "50"));
+});

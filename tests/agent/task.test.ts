@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { call, fence, guidedModel, nativeModel, plan } from "../support/ollama.ts";
+import { call, fence, nativeModel, plan } from "../support/ollama.ts";
 import { makeProject } from "../support/project.ts";
 import { assistantFor, editMean, rightMean, statsPackage, wrongMean } from "../support/tasks.ts";
 
 const yes = { answer: "yes" };
+const repair = (code) => [JSON.stringify(editMean), fence(code), '{"action":"done"}'];
 const noTests = { "src/stats.js": statsPackage["src/stats.js"] };
 
 describe("a guided task", () => {
@@ -21,21 +22,6 @@ describe("a guided task", () => {
     expect(JSON.stringify(requests[0].format)).toContain('"const":"src/stats.js"');
     expect(JSON.stringify(requests[0].format)).toContain('"const":"open"');
   });
-
-  test.each([rightMean.replace("export function mean(", ""), rightMean, fence(rightMean)])(
-    "opens the reply for a model whose template continues a message (%#)",
-    async (reply) => {
-      const model = { ...guidedModel, show: { template: "{{ if not $last }}", parameters: 'stop "<|im_end|>"' } };
-      const project = makeProject(noTests);
-      const { run, requests } = await assistantFor(project, [plan(editMean), reply], { model });
-      expect(await run("fix mean()")).toMatchObject({ status: "done", verdict: "not-checked", evidence: "parses" });
-      expect(requests[1].messages.at(-1)).toMatchObject({
-        role: "assistant",
-        content: "```javascript\nexport function mean(",
-      });
-      expect(requests[1].options.stop).toEqual(["<|im_end|>", "\n```"]);
-    },
-  );
 
   test("renames, moves and removes with no call beyond the plan, and one question", async () => {
     const project = makeProject({
@@ -97,51 +83,7 @@ describe("a guided task", () => {
   );
 });
 
-describe("a small model's draft", () => {
-  const readme = "# Tool\n\n## Install\n\nRun this:\n\n    npm i tool\n";
-  const install = plan({ action: "edit", path: "README.md", symbol: "Install" });
-
-  test("is planned with one step for each clause, of the kind that its verb asks for", async () => {
-    const { run, requests } = await assistantFor(makeProject({ ...noTests, "README.md": readme }), []);
-    await run("remove sum() and update Install in the readme");
-    const offered = requests[0].format.anyOf[0].properties.steps.prefixItems.map(({ anyOf }) =>
-      anyOf.map(({ properties: { action, path } }) => [action.const, path?.const].join(" ").trim()),
-    );
-    expect(offered).toEqual([
-      ["delete src/stats.js", "open"],
-      ["edit README.md", "open"],
-    ]);
-  });
-
-  test("of an addition loses no line, and is drawn again if it lacks what was asked", async () => {
-    const project = makeProject({ "README.md": readme });
-    const drafts = ["## Install\n\nRun:\n\n    npm i tool", "## Install\n\nRun this:\n\n    yarn add tool"];
-    const { run, told } = await assistantFor(project, [install, ...drafts.map(fence)]);
-    await run("add yarn to Install in the readme");
-    expect(told(2)).toContain("must mention: yarn");
-    expect(project.read("README.md")).toBe(`${readme}    yarn add tool\n`);
-  });
-
-  test("of a release goes on top, without the sentences that it copied", async () => {
-    const old = "## 1.0.1\n\n- Fix the first bug.\n\n## 1.0.0\n\n- Start.\n";
-    const project = makeProject({ "CHANGELOG.md": old });
-    const step = { action: "add", path: "CHANGELOG.md", symbol: "1.1.0" };
-    const { run } = await assistantFor(project, [plan(step), fence("## 1.1.0\n\n- Fix the first bug.\n- Go faster.")]);
-    await run("add a changelog entry for 1.1.0: faster");
-    expect(project.read("CHANGELOG.md")).toBe(`## 1.1.0\n\n- Go faster.\n\n${old}`);
-  });
-
-  test("that only adds a comment is drawn again", async () => {
-    const project = makeProject(noTests);
-    const { run } = await assistantFor(project, [
-      plan(editMean),
-      fence(wrongMean(2).replace("{", "{\n  // Fixed")),
-      fence(rightMean),
-    ]);
-    await run("fix mean()");
-    expect(project.read("src/stats.js")).toContain(rightMean);
-  });
-
+describe("a draft", () => {
   test("gets the imports that it forgot", async () => {
     const project = makeProject({
       "ops.py": "def one():\n    return 1\n",
@@ -246,17 +188,9 @@ describe("approval", () => {
 });
 
 describe("checks", () => {
-  test("a failed candidate is taken back and another drawn, warmer", async () => {
-    const project = makeProject(statsPackage);
-    const { run, requests } = await assistantFor(project, [plan(editMean), fence(wrongMean()), fence(rightMean)]);
-    expect((await run("make it work", { test: "node --test" })).verdict).toBe("checked");
-    expect(JSON.stringify(requests[2].messages)).not.toContain("/ 4");
-    expect(requests[2].options.temperature).toBeGreaterThan(requests[1].options.temperature);
-  });
-
   test("a check that keeps failing fails the task, and the user may undo it", async () => {
     const project = makeProject(statsPackage);
-    const replies = [plan(editMean), ...[4, 5, 6, 7].map((by) => fence(wrongMean(by)))];
+    const replies = [plan(editMean), fence(wrongMean()), ...[5, 6].flatMap((by) => repair(wrongMean(by)))];
     const { run } = await assistantFor(project, replies, { answers: [yes, true] });
     const result = await run("fix mean()", { test: "node --test" });
     expect(result).toMatchObject({ status: "failed", verdict: "failed", changedFiles: [] });
@@ -275,7 +209,7 @@ describe("checks", () => {
     const { run } = await assistantFor(makeProject(statsPackage), [
       plan(editMean),
       fence(wrongMean()),
-      fence(rightMean),
+      ...repair(rightMean),
     ]);
     expect((await run("fix mean()")).verdict).toBe("checked");
   });
@@ -298,15 +232,10 @@ describe("checks", () => {
   });
 });
 
-test("a small model is offered no plan for a greeting", async () => {
-  const { run, requests } = await assistantFor(makeProject(noTests), ['{"action":"answer"}', "Hello."]);
-  expect(await run("hello")).toMatchObject({ status: "answered", text: "Hello." });
-  expect(JSON.stringify(requests[0].format)).not.toContain("steps");
-});
-
 describe("a question", () => {
   test("gets an answer and no plan, with false citations named", async () => {
     const { run, ofType } = await assistantFor(makeProject(noTests), [
+      '{"action":"answer"}',
       "Sure! It halves the sum, src/stats.js:2 and src/stats.js:90.",
     ]);
     const result = await run("what does mean() do?");
@@ -329,52 +258,9 @@ describe("a question", () => {
   });
 });
 
-test("a follow-up test goes beside its file's tests, under a test's name, with its import", async () => {
-  const project = makeProject({
-    "src/pkg/ops.py": "def one():\n    return 1\n",
-    "tests/test_ops.py": "def test_true():\n    assert True\n",
-  });
-  const replies = [
-    plan({ action: "add", path: "src/pkg/ops.py", symbol: "two" }),
-    fence("def two():\n    return 2"),
-    plan({ action: "add", path: "tests/test_ops.py", symbol: "two" }),
-    fence("def test_two():\n    assert two() == 2"),
-  ];
-  const { run, ofType } = await assistantFor(project, replies);
-  await run("add two() to ops.py");
-  await run("now add a test for it", { test: "PYTHONPATH=src python3 -m pytest -q" });
-  expect(ofType("gathered")[1].places).toMatchObject([{ symbol: "two" }, { symbol: "test_true" }]);
-  expect(ofType("plan")[1].plan.steps[0].symbol).toBe("test_two");
-  expect(ofType("result")[1].verdict).toBe("checked");
-});
-
 test("a follow-up is shown what the last task changed", async () => {
   const { run, told } = await assistantFor(makeProject(noTests), [plan(editMean), fence(rightMean), plan(editMean)]);
   await run("fix mean()");
   await run("now make it faster", { plan: "only" });
   expect(told(2)).toContain("xs.length");
-});
-
-test.each([
-  ["to_text is a bad name, should be as_text", { action: "rename", symbol: ["to_text"], to: ["as_text"] }],
-  ["s/to_text/as_text/", { action: "rename", to: ["as_text"] }],
-  ["we don't need to_text anymore", { action: "delete", symbol: ["to_text"] }],
-  ["fmt.py -> text.py, fix the imports", { action: "move", to: ["src/pkg/util/text.py"] }],
-  ["move fmt.py into core/", { action: "move", to: ["src/pkg/core/"] }],
-  ["remove the check from to_text", { action: "edit", symbol: ["to_text"] }],
-  ["set the crate version to 2.0.0", { action: "edit", path: "Cargo.toml" }],
-])("a small model is offered the one step that fits: %s", async (request, step) => {
-  const project = makeProject({
-    "src/pkg/util/fmt.py": "def to_text(x):\n    return str(x)\n",
-    "src/pkg/core/a.py": "A = 1\n",
-    "Cargo.toml": '[package]\nversion = "1.0.0"\n',
-  });
-  const { run, requests } = await assistantFor(project, []);
-  await run(request);
-  const offered = requests[0].format.anyOf[0].properties.steps.prefixItems.flatMap(({ anyOf }) =>
-    anyOf.map(({ properties }) =>
-      Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, field.const ?? field.enum])),
-    ),
-  );
-  expect(offered).toMatchObject([step, { action: "open" }]);
 });

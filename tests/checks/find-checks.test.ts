@@ -115,6 +115,7 @@ test.each([
   [{ "phpunit.xml": "", "vendor/bin/phpunit": "", "BTest.php": "" }, ["A.php"], [], ["$ vendor/bin/phpunit"]],
   [{ Makefile: "all:\r\ntest: all\r\n" }, ["a.c"], ["make"], ["$ make test"]],
   [{ Makefile: "deploy:\n" }, ["a.py"], ["make"], []],
+  [{ Makefile: "serve:\n" }, ["index.html"], ["make"], []],
 ])("finds the checks of %j for %j", async (files, paths, programs, expected) => {
   expect(await checksFor(files, paths, programs)).toEqual(expected);
 });

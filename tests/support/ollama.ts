@@ -4,7 +4,9 @@ import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { estimateTokens } from "../../src/core/tokens.ts";
 
-export const guidedModel = { name: "tiny:1b", size: "1.0B", capabilities: ["completion"] };
+export const guidedModel = { name: "tiny:1b", size: "4.0B", capabilities: ["completion"] };
+/** Small enough that its plan is worked out for it. */
+export const smallModel = { ...guidedModel, size: "1.0B" };
 export const nativeModel = { name: "big:14b", size: "14.0B", capabilities: ["completion", "tools"] };
 export const embedder = { name: "nomic-embed-text:latest", size: "137M", capabilities: ["embedding"] };
 

@@ -24,6 +24,8 @@ export interface Turn {
   /** Why an earlier try at the step was thrown away. */
   note?: string;
   draw: number;
+  /** Takes the next spare of the last draft, and draws no new one. */
+  fromSpares?: boolean;
 }
 
 /** One way of having a model call tools. It adds the model's replies to the conversation. */
@@ -32,6 +34,8 @@ export interface Caller {
   readonly tools: readonly Tool[];
   /** The same at the start of every request. */
   readonly prefix: readonly Message[];
+  /** How to plan, where the prefix does not say. */
+  readonly briefing?: string;
   readonly specs?: readonly ToolSpec[];
   /** What starts a step, if anything must be said before `next`. */
   instruct(task: Task, instruction: string, step?: CodeStep): string | undefined;

@@ -6,7 +6,7 @@ import type { Tool } from "../../core/tool.ts";
 import type { Task } from "../context.ts";
 import { type Shape, text } from "./shapes.ts";
 import { describeTool, parametersOf } from "./specs.ts";
-import { everyStep, fittingSteps, openStep } from "./step-choices.ts";
+import { everyStep, openStep } from "./step-choices.ts";
 
 const stepTools = ["edit", "add", "write", "delete", "rename", "move", "plan"];
 const webTools = ["web_search", "fetch_page"];
@@ -89,9 +89,11 @@ function stepsSchema(task: Task, tools: readonly Tool[]): JsonSchema {
   const stepFor = (part: Part) =>
     part.verb === "git" || askedFor(task, tools, [part]).length > 0
       ? schemaOf({ action: "open", fields: { what: { const: part.text } } })
-      : anyOf(fittingSteps(task, part));
+      : anyOf(everyStep(task));
   // Left to itself, a small model drops half of a request, or pads its plan with steps that nobody asked for.
-  if (isNarrowed(task)) return { type: "array", prefixItems: task.gathered.parts.map(stepFor) };
+  const { parts } = task.gathered;
+  if (isNarrowed(task) && (parts.length > 1 || askedFor(task, tools).length > 0))
+    return { type: "array", prefixItems: parts.map(stepFor) };
   const maxItems = task.model.traits.small ? mostSteps.small : mostSteps.other;
   return { type: "array", items: anyOf(everyStep(task)), minItems: 1, maxItems };
 }
@@ -114,9 +116,8 @@ function planningPicks(task: Task, tools: readonly Tool[]): Shape[] {
 function workingPicks(task: Task, tools: readonly Tool[]): Shape[] {
   const git = task.model.traits.small ? gitActionIn(task.instruction ?? "") : undefined;
   if (git) return [{ action: `git ${git}`, fields: git === "commit" ? { message: text(72) } : {} }];
-  const steps = isNarrowed(task) ? task.gathered.parts.flatMap((part) => fittingSteps(task, part)) : everyStep(task);
   return [
-    ...steps.filter(({ action }) => action !== "shell"),
+    ...everyStep(task).filter(({ action }) => action !== "shell"),
     ...tools.filter(({ name }) => !stepTools.includes(name)).flatMap(toolShapes),
     ...answering(task),
     { action: "done", fields: {} },

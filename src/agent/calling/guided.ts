@@ -1,42 +1,56 @@
 import { intentOf } from "../../context/intent.ts";
 import { problem, prompts, say } from "../../context/prompts.ts";
 import type { Message } from "../../core/message.ts";
+import type { ModelTraits } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Task } from "../context.ts";
 import { stepFrom, stepsIn } from "../plan-text.ts";
+import { writeCode } from "../writing/code-request.ts";
 import { type Caller, type Move, needsCode, type Turn } from "./caller.ts";
-import { choicesFor } from "./choices.ts";
-import { writeCode } from "./code-request.ts";
+import { choicesFor, consultable } from "./choices.ts";
 import { isRecord, jsonAt } from "./json-in-text.ts";
 
 const validPick = '{"action":"read","path":"src/app.py"}';
 
 /** The model picks a tool in JSON under a schema, and writes code in a second reply, in a plain fence. */
-export function guidedCaller(tools: readonly Tool[], rulesets: string): Caller {
-  const examples = prompts.example.flatMap(({ user, assistant }): Message[] => [
-    { role: "user", content: user },
-    { role: "assistant", content: assistant },
-  ]);
+export function guidedCaller(tools: readonly Tool[], rulesets: string, { small }: ModelTraits): Caller {
+  // A small model seldom plans, so it reads how to only when it must.
+  const examples = prompts.example
+    .filter(({ plans }) => !(plans && small))
+    .flatMap(({ user, assistant }): Message[] => [
+      { role: "user", content: user },
+      { role: "assistant", content: assistant },
+    ]);
   return {
     way: "guided",
     tools,
-    prefix: [{ role: "system", content: `${prompts.system.guided}\n${rulesets}` }, ...examples],
+    prefix: [
+      { role: "system", content: [prompts.system.guided, ...(small ? [] : [say("planning")]), rulesets].join("\n") },
+      ...examples,
+    ],
+    briefing: small ? `${say("planning")}\n${say("plan_example")}` : undefined,
     instruct: (task, what, step) =>
       step ? undefined : say("open_step", { what, actions: choicesFor(task, tools, false).names }),
-    resultMessage: (_call, output, final) => (final ? undefined : { role: "user", content: say("next", { output }) }),
+    resultMessage(call, output, final) {
+      if (!final) return { role: "user", content: say("next", { output }) };
+      // What a server said may be what the next step needs.
+      const isServers = tools.some(({ name, foreign }) => foreign && name === call.name);
+      return isServers ? { role: "user", content: output } : undefined;
+    },
 
     async next(task, turn) {
       if (turn.step) return writeCode(task, turn.step, turn);
       const isQuestion = !task.plan && intentOf(task.request) === "question";
       // A small model that is offered a look around takes it for ever.
-      if (isQuestion && task.model.traits.small) return answer(task);
+      if (isQuestion && task.model.traits.small && consultable(task, tools).length === 0) return answer(task);
       return pick(task, tools, turn);
     },
   };
 }
 
 async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Move> {
-  const { schema } = choicesFor(task, tools, turn.planning);
+  const { schema, note } = choicesFor(task, tools, turn.planning);
+  if (note && !task.conversation.holds(note)) task.conversation.tell(note);
   const reply = await task.dialogue.ask({ kind: "call", schema, draw: turn.draw });
   task.conversation.add({
     role: "assistant",
@@ -56,7 +70,8 @@ async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Mov
   if (Array.isArray(picked)) return callOf("plan", { steps: picked });
   if (!isRecord(picked)) return { kind: "problem", text: problem("not_json", { example: validPick }) };
   if ("steps" in picked) return callOf("plan", picked);
-  if (typeof picked.name === "string" && isRecord(picked.arguments)) return callOf(picked.name, picked.arguments);
+  const called = picked.name ?? picked.action;
+  if (typeof called === "string" && isRecord(picked.arguments)) return callOf(called, picked.arguments);
 
   const { action, ...args } = picked;
   if (typeof action !== "string") return { kind: "problem", text: problem("not_json", { example: validPick }) };
@@ -71,7 +86,9 @@ async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Mov
 }
 
 async function answer({ conversation, dialogue, request, level, gathered, looked }: Task): Promise<Move> {
-  conversation.tell(say(gathered.places.length > 0 || looked ? "answer" : "chat", { task: request }));
+  conversation.tell(
+    say(gathered.places.length > 0 || looked ? "answer" : "chat", { task: request, style: level.style }),
+  );
   const { text } = await dialogue.ask({ kind: "words", maxTokens: level.replyTokens });
   conversation.add({ role: "assistant", content: text });
   return text.trim()

@@ -23,9 +23,16 @@ export function checkNode(): Finding {
     : problem(`${node} is too old.`, `Install ${oldest} or later: https://nodejs.org`);
 }
 
+/** The first to read GIT_CONFIG_COUNT, by which freeai keeps a repository's settings from running programs. */
+const oldestGit = "2.31";
+
 export function checkGit(): Promise<Finding> {
   return promisify(execFile)("git", ["--version"], { cwd: homedir() }).then(
-    ({ stdout }) => ok(stdout.replace("git version", "").trim()),
+    ({ stdout }) => {
+      const version = stdout.replace("git version", "").trim();
+      const cure = `Install ${oldestGit} or later: https://git-scm.com/downloads`;
+      return isAtLeast(version, oldestGit) ? ok(version) : problem(`${version} is too old.`, cure);
+    },
     () => problem("git does not run.", "Install it: https://git-scm.com/downloads"),
   );
 }

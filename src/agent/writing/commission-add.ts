@@ -1,56 +1,94 @@
 import { type Definition, definitionsOf } from "../../code/definitions.ts";
 import { isTestFile, languageOf } from "../../code/language.ts";
 import { showDefinition } from "../../code/show.ts";
-import { mentions } from "../../code/text.ts";
+import { mentions, slice } from "../../code/text.ts";
+import { isCalled } from "../../context/aim/wish.ts";
 import { codeBlock, fits } from "../../context/excerpt.ts";
 import { say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
+import { rank } from "../../ranking/rank.ts";
 import { wordsOf } from "../../ranking/words.ts";
+import type { CodeStep } from "../calling/caller.ts";
 import type { Task } from "../context.ts";
-import type { CodeStep } from "./caller.ts";
-import type { Commission } from "./code-request.ts";
-import type { Brief } from "./commission.ts";
-import { withoutCopies } from "./drafts.ts";
+import type { Brief, Commission } from "./commission.ts";
+import { releaseEntry } from "./release-note.ts";
+import { withoutCopies } from "./scrutiny.ts";
+import { vettingFor } from "./vetting.ts";
 
 type AddStep = Extract<CodeStep, { action: "add" }>;
 
 const patternTokens = 130;
 
 /** Asks for a new definition, with a short neighbour as its pattern, and begins it the way that neighbour begins. */
-export async function commissionAdd(task: Task, step: AddStep, file: TextFile, brief: Brief): Promise<Commission> {
+export async function commissionAdd(
+  task: Task,
+  step: AddStep,
+  file: TextFile,
+  brief: Brief,
+  draw: number,
+): Promise<Commission> {
   const kind = languageOf(file.path)?.kind;
   const definitions = await definitionsOf(file);
   const name = kind === "code" ? /[\w$]+(?![\w$.])/.exec(step.symbol ?? "")?.[0] : kind ? step.symbol : "line";
   const near = nearFor(task, step, definitions);
   const owner = kind === "code" ? ownerAt(near, definitions) : undefined;
   const anchor = definitions.find(({ symbol }) => symbol === near);
-  const siblings = definitions.filter(
-    ({ parent, kind }) => parent === owner?.symbol && (kind === "function" || kind === "section"),
-  );
+  const isConstant =
+    kind === "code" &&
+    (/^[A-Z][A-Z\d_]+$|^Err[A-Z]/.test(name ?? "") || isCalled(task.request, name ?? "", "const|constant"));
+  const isSibling = (each: Definition) =>
+    (each.parent ?? each.owner) === owner?.symbol &&
+    (isConstant ? each.kind === "value" : each.kind === "function" || each.kind === "section");
+  const siblings = kind === "data" ? [] : definitions.filter(isSibling).slice(-60);
+  // For a method, the sibling that does the most similar thing shows how the class keeps its data.
+  const byWords = owner
+    ? rank(task.request, siblings, (each) => ({ name: each.name, text: slice(file.text, each) }))
+    : [];
+  const likeliest = [...siblings.filter((each) => each === anchor), ...byWords.slice(0, 2).map(({ item }) => item)];
 
   let pattern: { definition: Definition; text: string } | undefined;
-  for (const definition of kind === "data"
-    ? []
-    : new Set([...siblings.filter((each) => each === anchor), ...siblings.slice(-30).reverse()])) {
+  for (const definition of new Set([...likeliest, ...siblings.toReversed()])) {
     const text = await showDefinition(file, definition);
-    if (!pattern && !/^_|^constructor$/.test(definition.name) && fits(text, patternTokens))
+    const isPlain = !/^_|^constructor$/.test(definition.name) && !/^@(class|static)method/.test(text);
+    if (isPlain && fits(text, patternTokens * (likeliest.includes(definition) ? 1.6 : 1))) {
       pattern = { definition, text };
+      break;
+    }
   }
   // A free function needs no pattern unless the request names one, and a small model would build on it.
   const isFree =
-    kind === "code" && !owner && !isTestFile(file.path) && !mentions(task.request, pattern?.definition.name ?? "");
+    kind === "code" &&
+    !owner &&
+    !isConstant &&
+    !isTestFile(file.path) &&
+    !mentions(task.request, pattern?.definition.name ?? "");
   const context = [
     pattern && !isFree && say("pattern", { path: file.path, code: codeBlock(file.path, pattern.text) }),
     owner && fieldsOf(owner, file.text, task.request),
   ];
+  const isClass = kind === "code" && /(Error|Exception)$/.test(name ?? "");
+  const head =
+    pattern && name && task.model.traits.small && !isClass
+      ? headLike(pattern.text, pattern.definition, name)
+      : undefined;
+  const isProperty = head?.startsWith("def ") && isCalled(task.request, name ?? "", "property");
+  const isSmallProse = kind === "docs" && task.model.traits.small;
+  const { vet, reminder } = vettingFor(task, file, draw);
+  const newest = anchor && isSmallProse ? file.text.slice(anchor.start, anchor.start + 1000) : undefined;
+  const ready = newest && name ? releaseEntry(newest, name, task.request) : undefined;
   return {
-    prompt: [...context, say("add", { ...brief, symbol: name ?? "part" })].filter(Boolean).join("\n"),
-    head: pattern && name && task.model.traits.small ? headLike(pattern.text, pattern.definition, name) : undefined,
+    prompt:
+      [...context, say("add", { ...brief, symbol: name ?? "part" })].filter(Boolean).join("\n") +
+      (isSmallProse ? reminder : ""),
+    ready,
+    // An empty line ends a constant, and the next heading a section.
+    runsOnAt: isConstant ? "\n" : /^#{2,}/.exec(head ?? "")?.[0].concat(" "),
+    head: head && isProperty ? `@property\n${head}` : head,
     toCall: (code) => ({
       name: "add",
       args: {
         path: file.path,
-        new: kind === "docs" && task.model.traits.small ? withoutCopies(code, file.text) : code,
+        new: isSmallProse && code !== ready ? vet("", withoutCopies(code, file.text)) : code,
         near,
       },
     }),
@@ -75,27 +113,39 @@ function headLike(text: string, { name: old, titled, kind }: Definition, name: s
   const line = text.split("\n").find((line) => !/^\s*(\/[/*]|[*@]|#\[|#!)/.test(line) && line.includes(old));
   const before = line?.slice(0, line.indexOf(old)).replace(/\b(async|default) /, "");
   if (before === undefined) return undefined;
+  if (kind === "section" && /^#+ \W?[\w$]*\.\w+\(/.test(line ?? ""))
+    return `${before}${/^\W*[\w$]*\./.exec(old)?.[0] ?? ""}`;
   if (titled || kind === "section") return before.trimEnd();
   // In some languages what stands before a name is its type, which the new one need not share.
-  return /^[\w$]+$/.test(name) && /^$|(\b(def|function|const|func|fn) |\.)$/.test(before) ? before + name : undefined;
+  return /^[\w$]+$/.test(name) && /^\s*$|(\b(def|function|const|var|func|fn) |\.|^func \(.*\) )$/.test(before)
+    ? before + name
+    : undefined;
 }
 
 function ownerAt(near: string | undefined, definitions: Definition[]): Definition | undefined {
-  return definitions.findLast(({ symbol, kind }) => kind === "class" && `${near}.`.startsWith(`${symbol}.`));
+  return definitions.findLast(
+    ({ symbol, kind }) =>
+      `${near}.`.startsWith(`${symbol}.`) && (kind === "class" || definitions.some(({ owner }) => owner === symbol)),
+  );
 }
 
 /** Where the addition goes: beside what was gathered from its file, unless its own name says where. */
-function nearFor({ gathered, request }: Task, step: AddStep, definitions: Definition[]): string | undefined {
+function nearFor({ gathered, request, aims }: Task, step: AddStep, definitions: Definition[]): string | undefined {
   const place = gathered.places.find(({ path, symbol }) => path === step.path && symbol);
   // Nothing new goes inside a function.
   const around = definitions.find(({ symbol, kind }) => kind === "function" && place?.symbol?.startsWith(`${symbol}.`));
   const shown = (around ?? place)?.symbol;
   const kind = languageOf(step.path)?.kind;
   if (kind === "docs") return shown;
-  if (step.symbol?.includes(".")) return step.symbol;
+  if (step.symbol?.includes("."))
+    return shown?.includes(".") && parentOf(shown) === parentOf(step.symbol) ? shown : step.symbol;
   // For a key, a neighbour also decides the parent, so it counts only if the request speaks of that parent.
   if (kind === "data") return shown && wordsOf(request).includes(wordsOf(shown)[0] ?? "") ? shown : undefined;
   const named = definitions.find(({ kind, name }) => kind === "class" && request.includes(name))?.symbol;
   const isMember = named !== undefined || /\b(method|test)\b/i.test(request);
+  if (aims)
+    return ownerAt(shown, definitions) && !isTestFile(step.path) && !shown?.startsWith("tests.") ? undefined : shown;
   return ownerAt(shown, definitions) && !isMember ? undefined : (shown ?? named);
 }
+
+const parentOf = (symbol: string) => symbol.slice(0, symbol.lastIndexOf("."));

@@ -1,16 +1,26 @@
-import { diffArrays } from "diff";
-import { speaksOf } from "../../context/intent.ts";
+import { diffArrays, diffWords } from "diff";
+import { mentions } from "../../code/text.ts";
 import { wordsOf } from "../../ranking/words.ts";
 
 // What can be told of a small model's draft by comparing it with the request, with no further call.
 
-/** The request's words that the file does not have yet: "add the pnpm command" cannot be done without "pnpm". */
-export function newWords(request: string, fileText: string): string[] {
-  const known = new Set(wordsOf(fileText));
-  const words = request.match(/[\p{L}\p{N}]+(?:\.\d+)*/gu)?.slice(1) ?? [];
-  const isNew = (word: string) =>
-    /\d/.test(word) ? !fileText.includes(word) : wordsOf(word).some((stem) => !known.has(stem));
-  return [...new Set(words.filter((word) => isNew(word) && !speaksOf(word, "framing")))];
+/** The names, numbers and commands of a request that a file does not have yet. Prose that lacks one is not what was asked. */
+export function newFacts(request: string, fileText: string, path: string): string[] {
+  const facts =
+    request.match(
+      /(?<=`)[^`\s][^`\n]*(?=`)|(?<![\w-])(?:--?[a-z][\w-]+|[\w-]*(?:\w[_.]\w|\d|[a-z][A-Z])[\w.-]*\w|\d|[A-Z]{2,5}\b)/g,
+    ) ?? [];
+  const isNew = (fact: string) =>
+    !mentions(fileText, fact) &&
+    !path.toLowerCase().includes(fact.toLowerCase()) &&
+    !/^(e\.g|i\.e|API|CLI|FAQ|PR)$/.test(fact);
+  return [...new Set(facts.filter(isNew))];
+}
+
+/** Whether what a draft adds to some prose has any word of the request. */
+export function addsWordOf(request: string, old: string, draft: string): boolean {
+  const added = diffWords(old, draft).flatMap(({ added, value }) => (added ? wordsOf(value) : []));
+  return wordsOf(request).some((word) => added.includes(word));
 }
 
 /** Unable to make a change, a small model rewords a comment to say that it has. */
@@ -38,4 +48,11 @@ export function withoutCopies(draft: string, fileText: string): string {
     .filter((line) => !existing.has(line))
     .join("\n")
     .replace(/\n{3,}/g, "\n\n");
+}
+
+/** Asked for a change that it cannot see how to make, a small model often cuts the code short instead. */
+export function dropsMuch(old: string, draft: string): boolean {
+  const count = (text: string) =>
+    text.split("\n").filter((line) => /\w/.test(line) && !/^\s*(#|\/\/|\/?\*)/.test(line)).length;
+  return count(old) - count(draft) >= Math.max(3, count(old) * 0.3);
 }

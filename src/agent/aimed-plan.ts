@@ -1,0 +1,90 @@
+import { type Aim, aimAt } from "../context/aim/aim.ts";
+import { Lookup } from "../context/aim/lookup.ts";
+import { framesIn, isTest } from "../context/aim/suspects.ts";
+import { codeBlock, fits } from "../context/excerpt.ts";
+import { intentOf } from "../context/intent.ts";
+import { say } from "../context/prompts.ts";
+import { unlessRefused } from "../core/errors.ts";
+import type { Step } from "../core/plan.ts";
+import { needsCode } from "./calling/caller.ts";
+import type { Task } from "./context.ts";
+import type { Failure } from "./gathering.ts";
+import { pickTarget } from "./pick-target.ts";
+import { resolveSteps } from "./plan-targets.ts";
+
+const testTokens = 130;
+const causeLines = 5;
+
+/**
+ * A small model cannot plan, so its steps are worked out from the request, and it is asked only to choose between
+ * places that seem equally likely. Undefined where it must plan by itself after all.
+ */
+export async function aimedSteps(task: Task, failure: Failure | undefined): Promise<Step[] | undefined> {
+  if (!mayAim(task)) return undefined;
+  const { request, workspace, finder, signal, emit, recent } = task;
+  emit({ type: "phase", phase: "gathering" });
+  const lookup = new Lookup(workspace, finder, await workspace.files(), signal);
+  const mentioned = task.mentions.filter(({ folder }) => !folder).map(({ path }) => path);
+  const output = failure ? `${failure.cause}\n${failure.places}` : "";
+  const found = await aimAt({ request, mentioned, failure: output, recent }, lookup);
+  if (found.length === 0) return undefined;
+
+  emit({ type: "phase", phase: "planning" });
+  const aims: Aim[] = [];
+  for (const aim of found) aims.push(await pickTarget(task, aim));
+  const chosen = aims.flatMap(({ text, echoes, options: [option] }) =>
+    option ? { ...option, text: [echoes, text].filter(Boolean).join("; ") } : [],
+  );
+  const isShared = new Set(aims.map(({ text }) => text)).size > 1;
+  const steps = chosen.map(({ step, text }) => (isShared && needsCode(step) ? { ...step, what: oneLine(text) } : step));
+  const resolved = await unlessRefused(resolveSteps(task, steps));
+  if (!resolved) return undefined;
+
+  const places = chosen
+    .flatMap(({ place, subject }) => [place, subject])
+    .filter((place) => place !== undefined)
+    .map(({ path, symbol, startLine, endLine }) => ({ path, symbol, startLine, endLine }));
+  const parts = aims.map(({ text, verb, options: [option] }) => {
+    const targets = new Map<string, string[]>(option && "path" in option.step ? [[option.step.path, []]] : []);
+    return { text, verb, targets, named: [], sure: true };
+  });
+  task.aims = aims;
+  task.gathered = { ...task.gathered, places, parts };
+  task.symptom = failure && (await symptomOf(failure, lookup));
+  emit({ type: "gathered", places });
+  return resolved;
+}
+
+function mayAim({ model, dialogue, options, request }: Task): boolean {
+  const { way, tools } = dialogue.caller;
+  if (!model.traits.small || way !== "guided" || options.plan === "none" || options.steps) return false;
+  const needsTools =
+    /https?:\/\/\S/.test(request) && /\b(see|read|fetch|from|follow\w*|like|per) <?https?:/i.test(request);
+  if (needsTools || tools.some(({ foreign }) => foreign?.isAskedFor(request, false))) return false;
+  const intent = intentOf(request);
+  // A statement of some length reports a fault; a few words are a greeting.
+  const isStatement = !request.trimEnd().endsWith("?") && request.trim().split(/\s+/).length >= 4;
+  return intent === "change" || (intent === "unsure" && (isStatement || options.test !== undefined));
+}
+
+const oneLine = (text: string) => text.replace(/\s+/g, " ").slice(0, 300);
+
+/** The failing test, whole if it is short and else the lines up to the failure, and the first lines of its error. */
+async function symptomOf({ cause, places }: Failure, lookup: Lookup): Promise<string> {
+  const test = (await framesIn(`${cause}\n${places}`, lookup)).find(isTest);
+  const upToFailure =
+    test?.code
+      .split("\n", test.line - test.startLine + 1)
+      .slice(-4)
+      .join("\n") ?? "";
+  const code = test && fits(test.code, testTokens) ? test.code : upToFailure;
+  const lines = cause.split("\n").filter((line) => /\w.*\w/.test(line) && !code.includes(line));
+  const shown = test && fits(code, testTokens) ? `${codeBlock(test.path, code)}\n` : "";
+  return say("symptom", {
+    test: shown,
+    cause: lines
+      .slice(0, causeLines)
+      .map((line) => line.slice(0, 160))
+      .join("\n"),
+  });
+}

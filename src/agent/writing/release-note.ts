@@ -1,0 +1,50 @@
+import { proseOf } from "../../context/clauses.ts";
+
+const version = /\d+\.\d+(?:\.\d+)?/;
+const date = /\d{4}-\d\d-\d\d/;
+const bullet = /^\s*[-*+] /m;
+const groups: [RegExp, string][] = [
+  [/^fix/i, "Fixed"],
+  [/^(add|new|support)/i, "Added"],
+  [/^(remov|drop)/i, "Removed"],
+];
+
+/** What a request says that a changelog should say, an item at a time: its quotations, or all after a colon or "saying". */
+function itemsIn(request: string): string[] {
+  const prose = proseOf(request);
+  const quoted = [...prose.matchAll(/"([^"\n]+ [^"\n]+)"/g)].map(([, text = ""]) => text);
+  const lead = new RegExp(
+    `^.*(?:: |\\b(?:saying|says?|noting|mentioning)(?: that)? (?:we )?|${date.source}\\)?[,.]? )`,
+    "s",
+  );
+  const rest = prose.replace(lead, "");
+  const isStatement =
+    rest !== prose && !/\b(changelog|entry|style|format|top|bullet)\b/i.test(rest) && !version.test(rest.slice(0, 6));
+  const items = quoted.length > 0 ? quoted : isStatement ? rest.split(/; |\n[-*] /) : [];
+  return items.map((item) => item.charAt(0).toUpperCase() + item.slice(1)).filter((item) => item.includes(" "));
+}
+
+/** A new entry in the shape of the `newest`, with the user's own words. A small model copies the old entry's instead. */
+export function releaseEntry(newest: string, number: string, request: string): string | undefined {
+  const items = itemsIn(request);
+  const lines = newest.split("\n");
+  const at = lines.findIndex((line) => bullet.test(line));
+  const [day] = date.exec(request) ?? [];
+  const above = lines.slice(0, at).join("\n");
+  const [bare] = version.exec(number) ?? [];
+  // A link in a heading, or a paragraph under it, is about that release alone.
+  const isPlain =
+    !above.includes("](") && above.split("\n").filter((line) => /[a-z]{3}.* .* .* /i.test(line)).length === 0;
+  if (items.length === 0 || at < 0 || !bare || !isPlain || date.test(above) !== (day !== undefined)) return undefined;
+
+  const group = groups.find(([words]) => words.test(items[0] ?? ""))?.[1] ?? "Changed";
+  const head = above
+    .replace(version, bare)
+    .replace(date, day ?? "")
+    .replace(/(?<=^#+ )(Added|Changed|Fixed|Removed|Deprecated|Security)$/m, group)
+    .replace(/^(.+)\n([-=~+^*])\2{2,}$/m, (whole, title: string, mark: string) =>
+      whole.length > 2 * title.length ? whole : `${title}\n${mark.repeat(title.length)}`,
+    );
+  const mark = /^\s*[-*+] +/.exec(lines[at] ?? "")?.[0];
+  return [head, ...items.map((item) => mark + item)].join("\n");
+}

@@ -1,0 +1,34 @@
+import { likelyImports } from "../../code/likely-imports.ts";
+import { newUnboundNames } from "../../code/unbound.ts";
+import { problem } from "../../context/prompts.ts";
+import { Refusal, unlessRefused } from "../../core/errors.ts";
+import type { ToolCall } from "../../core/message.ts";
+import type { Task } from "../context.ts";
+import { prepare } from "../execute.ts";
+
+/** After this many draws, a draft is taken as it comes: what is asked of it is only likely, never certain. */
+export const choosyDraws = 3;
+
+/** The call with the imports that it forgot. Throws a `Refusal` if it would not apply, or reads a name that nothing defines. */
+export async function usableCall(task: Task, path: string, draft: ToolCall, draw: number): Promise<ToolCall> {
+  const call = await withImports(task, path, draft);
+  const { effects } = await prepare(task, call);
+  const [change] = effects.flatMap((effect) => (effect.kind === "write" ? effect.change : []));
+  // In a longer plan, another step may define it.
+  if (!change || draw >= choosyDraws || (task.plan?.steps.length ?? 1) > 1) return call;
+  const names = await newUnboundNames({ path, text: change.before }, { path, text: change.after });
+  if (names.length > 0) throw new Refusal(problem("unbound", { names: names.join(", ") }));
+  return call;
+}
+
+/** A reply that is spliced in by definition may begin with imports, so those that the model forgot go there. */
+export async function withImports({ workspace, gathered }: Task, path: string, call: ToolCall): Promise<ToolCall> {
+  const key = call.name === "write" ? "content" : "new";
+  const code = String(call.args[key]);
+  if (call.args.old !== undefined || /^(#!|"""|from __future__)/.test(code)) return call;
+  const file = call.name === "write" ? { path, text: "" } : await workspace.read(path);
+  const paths = new Set([...(await workspace.changes()), ...gathered.places].map((each) => each.path));
+  const others = await Promise.all([...paths].slice(0, 20).map((other) => unlessRefused(workspace.read(other))));
+  const known = others.filter((other) => other !== undefined);
+  return { ...call, args: { ...call.args, [key]: (await likelyImports(file, code, known)) + code } };
+}

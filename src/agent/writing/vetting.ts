@@ -1,0 +1,38 @@
+import { languageOf } from "../../code/language.ts";
+import { hintsAt, speaksOf } from "../../context/intent.ts";
+import { problem, say } from "../../context/prompts.ts";
+import type { TextFile } from "../../core/change.ts";
+import { Refusal } from "../../core/errors.ts";
+import type { Task } from "../context.ts";
+import { addsWordOf, changesOnlyComments, dropsMuch, newFacts, onlyAdditions } from "./scrutiny.ts";
+import { choosyDraws } from "./usable.ts";
+
+/** How a small model's draft is mended or turned down, and what a second draw is reminded of. */
+export function vettingFor({ model, gathered, request }: Task, file: TextFile, draw: number) {
+  if (!model.traits.small) return { vet: (_old: string, draft: string) => draft, reminder: "" };
+  const kind = languageOf(file.path)?.kind;
+  const parts = gathered.parts.filter(({ targets }) => targets.has(file.path));
+  const clause = parts.length === 1 ? parts[0] : undefined;
+  const isChoosy = draw < choosyDraws;
+  const wishes = clause && kind === "docs" && clause.verb !== "delete" ? clause.text : "";
+  const isAddition = clause?.verb ? wishes !== "" && clause.verb === "add" : hintsAt(wishes, "add");
+  const facts = newFacts(wishes, file.text, file.path);
+  const reminder = facts.length > 0 ? say("mention", { words: facts.join(", ") }) : problem("same_code");
+
+  function vet(old: string, draft: string): string {
+    if (isChoosy && kind === "code" && !speaksOf(request, "trimmings") && changesOnlyComments(old, draft)) {
+      throw new Refusal(problem("same_code"));
+    }
+    if (isChoosy && kind !== "docs" && !speaksOf(request, "shortening") && dropsMuch(old, draft))
+      throw new Refusal(problem("lost_code"));
+    if (kind === "docs" && old.replace(/\s/g, "") === draft.replace(/\s/g, "") && !speaksOf(request, "trimmings")) {
+      throw new Refusal(problem("same_code"));
+    }
+    const lacksFact = draw < 2 && facts.some((fact) => !draft.toLowerCase().includes(fact.toLowerCase()));
+    const isEcho = draft.includes(say("mention", { words: "" }));
+    if (isEcho || lacksFact || (isChoosy && isAddition && !addsWordOf(request, old, draft)))
+      throw new Refusal(reminder);
+    return isAddition && old ? onlyAdditions(old, draft) : draft;
+  }
+  return { vet, reminder: draw > 0 ? `\n${reminder}` : "" };
+}

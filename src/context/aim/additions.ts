@@ -1,0 +1,129 @@
+import { posix } from "node:path";
+import { isRunnableTest, relatedTests } from "../../checks/related-tests.ts";
+import { languageOf } from "../../code/language.ts";
+import { escapeRegExp } from "../../code/text.ts";
+import type { Place } from "../../core/event.ts";
+import { lastPartOf } from "../../index/query.ts";
+import { wordsOf } from "../../ranking/words.ts";
+import { cues, hintsAt, holds } from "../intent.ts";
+import type { Lookup, Target } from "./lookup.ts";
+import { isAside, isCalled, isCode, isSource, type Option, type Wish } from "./wish.ts";
+
+/** How compilers and interpreters say that a name does not exist. */
+const notDefined =
+  /(?:has no (?:attribute|field or method|exported member(?: named)?)|cannot import name|export named|undefined:|no (?:method|function or associated item) named|cannot find (?:function|value|name)) ['"`]?([\w$]+)|([\w$]+)\)? is not a function/;
+
+export const missingNameIn = (output: string) => notDefined.exec(output)?.slice(1).find(Boolean);
+
+export function newFile({ prose, verb, absent }: Wish, { files }: Lookup): Option | undefined {
+  const isEmpty = !files.some(isCode);
+  const isWanted = (path: string) =>
+    holds(prose, `(?:${cues.hints.add}|make|new)(?: [\\w,-]+){0,5} \\W?${escapeRegExp(path)}`) ||
+    (verb === "add" && isCode(path));
+  const paths = absent.filter(
+    (path) =>
+      !path.endsWith("/") &&
+      (!path.startsWith(".") || /ignore$|rc$|config$|^\.\w+[/.]|^\.(env|gitattributes)$/.test(path)),
+  );
+  const path = isEmpty ? (paths.find(isCode) ?? paths[0]) : paths.find(isWanted);
+  return path ? { step: { action: "write", path, what: "" } } : undefined;
+}
+
+/** The name of the definition that a wish asks for: empty if it leaves the name open, and undefined if it asks for none. */
+export function newNameIn({ prose, text, verb, unknown, spoken }: Wish, failure: string): string | undefined {
+  const missing = missingNameIn(text) ?? missingNameIn(failure);
+  const isAsked = verb === "add" || hintsAt(prose, "add");
+  const stated = unknown.find((name) => lastPartOf(name) === missing);
+  if (
+    missing &&
+    !hintsAt(prose, "rename") &&
+    !spoken.some(({ name }) => name === missing) &&
+    (stated || (isAsked && missingNameIn(text)))
+  )
+    return stated ?? missing;
+  if (!isAsked) return undefined;
+  const follows = (name: string) =>
+    holds(prose, `(?:${cues.hints.add})(?: (?!(?:${cues.containing})\\b)[\\w-]+){0,3} \\W{0,2}${escapeRegExp(name)}`);
+  const isCall = (name: string) => prose.includes(`${name}(`) || /^__\w+__$|\.\w+$/.test(name);
+  const dotted = prose.match(/(?<=\s\.)\w+(?= (?:property|getter|method))/g) ?? [];
+  const name = [...dotted, ...unknown].find(
+    (name) =>
+      isCalled(prose, name, cues.parts) ||
+      (!isCalled(prose, name, cues.additions) && follows(name) && (isCall(name) || /_|[a-z][A-Z]/.test(name))),
+  );
+  if (name && !holds(prose.slice(0, prose.indexOf(name)), `(?:an?) (?:\\S+ ){0,2}(?:${cues.additions})`)) return name;
+  return holds(prose, `(?:an?|new|another) (?:(?!(?:${cues.containing}|the)\\b)\\S+ ){0,3}(?:${cues.parts})`)
+    ? (unknown.find(isCall) ?? "")
+    : undefined;
+}
+
+/** Puts a new definition in the class or beside the neighbour that the wish speaks of, or else where its words lead. */
+export async function newDefinition(written: string, wish: Wish, lookup: Lookup): Promise<Option | undefined> {
+  const { prose, text } = wish;
+  const name = lastPartOf(written);
+  const files = wish.files.filter((path) => isCode(path) && isSource({ path }));
+  const within = files.length > 0 ? files : undefined;
+  const hits = (await lookup.find(text, within, 80)).filter(
+    (hit) => isCode(hit.path) && (within || !isAside(hit.path)),
+  );
+  const spoken = wish.spoken.filter(({ path }) => files.length === 0 || files.includes(path));
+  const neighbour = spoken.find(({ isSure, definition }) => isSure && definition?.kind === "function");
+  const isFree =
+    (holds(prose, "function|func|helper|const|constant|subclass|an? (?:\\S+ )?class(?! method)") ||
+      /(Error|Exception)$|^Err[A-Z]/.test(name)) &&
+    !holds(prose, "method|property|getter");
+  const followsNeighbour = neighbour && !neighbour.symbol?.includes(".") && !holds(prose, "method|property|getter");
+  const owner =
+    (isFree || followsNeighbour) && !written.includes(".") ? undefined : await ownerFor(written, wish, hits, lookup);
+  const beside = neighbour && (!owner || neighbour.definition?.parent === owner.symbol) ? neighbour : undefined;
+  const place = beside ?? owner ?? spoken.find(({ isSure }) => isSure) ?? hits[0];
+  const path = place?.path ?? files[0] ?? lookup.files.find((path) => isCode(path) && !isAside(path));
+  if (!path) return undefined;
+  const parent = owner?.symbol ?? (isFree ? undefined : beside?.symbol?.split(".").slice(0, -1).join("."));
+  const symbol = name ? [parent, name].filter(Boolean).join(".") : undefined;
+  return { step: { action: "add", path, symbol, what: "" }, place };
+}
+
+async function ownerFor(written: string, { prose, text, spoken }: Wish, hits: Target[], lookup: Lookup) {
+  const paths = [...new Set([...spoken, ...hits.slice(0, 5)].map(({ path }) => path))];
+  const all = (await Promise.all(paths.map((path) => lookup.targetsIn(path)))).flat();
+  // A constructor function has its methods outside of it.
+  const hasMethods = ({ symbol }: Target) => all.some(({ definition }) => definition.owner === symbol);
+  const isOwner = (target: Target) =>
+    target.definition?.kind === "class" || target.definition?.kind === "type" || hasMethods(target);
+  const owners = all.filter(isOwner);
+  // In `Style.BOLD`, Style may be an instance of the class that is meant.
+  const before = spoken.find(({ name }) => name === written.split(".").at(-2));
+  const exactly = owners.find(
+    ({ definition: { name } }) =>
+      name === before?.name || (before && !isOwner(before) && holds(before.code, escapeRegExp(name))),
+  );
+  const said = (flags: string) =>
+    owners.find(({ definition: { name } }) =>
+      new RegExp(`\\b${escapeRegExp(name)}s?\\b(?!\\.\\w{2,4}\\b(?!\\())`, flags).test(text),
+    );
+  const isMember = written.includes(".") || holds(prose, `method|property|getter|\\.${escapeRegExp(written)}`);
+  const ofBestHit = isMember
+    ? owners.find(({ symbol, path }) =>
+        hits.slice(0, 3).some((hit) => hit.path === path && `${hit.symbol}.`.startsWith(`${symbol}.`)),
+      )
+    : undefined;
+  return exactly ?? said("") ?? (isMember ? said("i") : undefined) ?? ofBestHit;
+}
+
+/** A new test goes beside the tests of the same file, in their style. */
+export async function newTest(wish: Wish, subject: Place | undefined, lookup: Lookup): Promise<Option | undefined> {
+  const absent = wish.absent.find(isRunnableTest);
+  if (absent) return { step: { action: "write", path: absent, what: "" }, subject };
+  const named = wish.files.filter(isRunnableTest);
+  const related = named.length === 0 && subject ? relatedTests(subject.path, [...lookup.files]).slice(0, 1) : named;
+  const query = `test ${wordsOf(`${posix.parse(subject?.path ?? "").name} ${subject?.symbol ?? ""}`).join(" ")} ${wish.text}`;
+  const isInline = subject !== undefined && languageOf(subject.path)?.name === "rust" && related.length === 0;
+  const hits = await lookup.find(query, isInline ? [subject.path] : related.length > 0 ? related : undefined);
+  const place = hits.find(({ path, symbol }) =>
+    isInline ? symbol?.startsWith("tests.") : isRunnableTest(path) && symbol,
+  );
+  const path = place?.path ?? related[0];
+  const symbol = wish.unknown.find((name) => /^test/i.test(name)) ?? (subject?.symbol && lastPartOf(subject.symbol));
+  return path ? { step: { action: "add", path, symbol, what: "" }, place, subject } : undefined;
+}

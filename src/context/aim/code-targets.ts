@@ -1,0 +1,100 @@
+import { languageOf } from "../../code/language.ts";
+import { mentions } from "../../code/text.ts";
+import { bestFirst } from "../../ranking/rank.ts";
+import { wordsOf } from "../../ranking/words.ts";
+import { orderIn, speaksOf, subjectOf } from "../intent.ts";
+import { isSame, isWithin, type Lookup, type Target } from "./lookup.ts";
+import { isAside, isSource, type Wish } from "./wish.ts";
+
+/** What each sign multiplies a target's score by. */
+const worth = {
+  holdsLiteral: 2.5,
+  isTheValue: 1.6,
+  container: 0.5,
+  notCode: 0.4,
+  styles: 4,
+  spokenWord: 1.25,
+  userOfBest: 0.75,
+  calledByBest: 0.35,
+};
+const shortLines = 14;
+/** What something is to become is not in the project yet. */
+const newText = /(?<=\bto |\bbe |[>=^] ?)(?:(["'`]).*?\1|\d[\d.]*\d)/g;
+
+/** The places in the source that a wish may want changed, likeliest first. */
+export async function targetsFor(wish: Wish, within: string[] | undefined, lookup: Lookup): Promise<Target[]> {
+  const { text, prose, spoken, echoes = "" } = wish;
+  const subject = spoken.find(({ name }) => name === subjectOf(prose));
+  const query = `${text.replace(orderIn(text) ?? "", "").replace(newText, "")} ${echoes} ${subject ? `${subject.name}()` : ""}`;
+  const found = (await lookup.find(query, within)).filter((hit) => within || (isSource(hit) && !isInlineTest(hit)));
+  const hits = await Promise.all(found.map((hit) => outOfFunction(hit, lookup)));
+  const literals = literalsIn(`${prose} ${echoes}`);
+  const holders = literals.map((literal) =>
+    hits.filter(
+      (hit) =>
+        holdsLiteral(hit, literal) && !hits.some((inner) => isWithin(inner, hit) && holdsLiteral(inner, literal)),
+    ),
+  );
+
+  const setsValue =
+    /\d/.test(prose + echoes) &&
+    (orderIn(prose) !== undefined || wish.verb !== undefined || /should|instead/.test(prose));
+  const scored = hits.map((hit) => {
+    const { definition, startLine, endLine } = hit;
+    const share = Math.max(0, ...holders.map((group) => (group.includes(hit) ? 1 / group.length : 0)));
+    const isValue = definition?.kind === "value" && endLine - startLine < 4;
+    const isContainer = definition?.kind === "type" || hits.some((inner) => isWithin(inner, hit));
+    const factors = [
+      1 + (worth.holdsLiteral - 1) * share,
+      isValue && setsValue && /= *[\d"'(]/.test(hit.code) && worth.isTheValue * (1 + share),
+      isContainer && endLine - startLine > shortLines && !speaksOf(prose, "comments") && worth.container,
+      !within && (isAside(hit.path) || !(languageOf(hit.path) || hit.path.startsWith("bin/"))) && worth.notCode,
+      (languageOf(hit.path)?.kind === "docs" || (languageOf(hit.path)?.kind === "data" && !setsValue)) && worth.notCode,
+      hit.path.endsWith(".css") && speaksOf(prose, "looks") && worth.styles,
+      spoken.some((each) => isSame(each, hit)) && worth.spokenWord,
+    ];
+    return { ...hit, score: factors.reduce<number>((score, factor) => score * (factor || 1), hit.score) };
+  });
+  const [best] = bestFirst(scored);
+  // A complaint that sounds like a constant may be about the code that reads it.
+  const name = best?.definition?.kind === "value" && !setsValue ? best.definition.name : "";
+  const shareOfBest = ({ definition, code }: Target) => {
+    if (definition?.kind !== "function" || !best) return 0;
+    if (mentions(code, name)) return worth.userOfBest;
+    // People name the function that they call, which may leave the work to a helper.
+    return best.named && definition !== best.definition && best.code.includes(`${definition.name}(`)
+      ? worth.calledByBest
+      : 0;
+  };
+  return distinct(
+    bestFirst(scored.map((hit) => ({ ...hit, score: hit.score + (best?.score ?? 0) * shareOfBest(hit) }))),
+  );
+}
+
+export const isInlineTest = ({ symbol = "" }: Target) => /^tests?(\.|$)/.test(symbol);
+
+export const distinct = (targets: Target[]) =>
+  targets.filter((target, index) => targets.findIndex((other) => isSame(other, target)) === index);
+
+/** A local variable is changed by changing its function. */
+async function outOfFunction(hit: Target, lookup: Lookup): Promise<Target> {
+  if (hit.definition?.kind !== "value" || !hit.definition.parent) return hit;
+  const outer = await lookup.around(hit.path, hit.startLine);
+  const isLong = outer !== undefined && outer.endLine - outer.startLine > 4 * shortLines;
+  return outer?.definition?.kind === "function" && !isLong ? { ...outer, score: hit.score } : hit;
+}
+
+/** Numbers and quoted text: a request that gives one is often about the place that holds it. */
+export function literalsIn(words: string): string[] {
+  const prose = words.replace(newText, "");
+  const numbers = prose.match(/(?<![\w.])\d[\d.]*\d\b/g) ?? [];
+  const quotes = [...prose.matchAll(/(?<!\w)(["'`])(.{2,}?)\1(?!\w)/g)].map(([, , quote = ""]) => quote);
+  return [...new Set([...numbers, ...quotes.filter((quote) => wordsOf(quote).length > 0)])];
+}
+
+function holdsLiteral({ code, definition }: Target, literal: string): boolean {
+  const from = definition ? (definition.docstring?.end ?? definition.head) - definition.start : 0;
+  const signature = definition?.docstring ? code.slice(0, definition.docstring.start - definition.start) : "";
+  const lines = `${signature}${code.slice(from)}`.replace(/^\s*(#|\/\/|\/?\*).*$/gm, "");
+  return mentions(lines.replace(/(?<=\d)_(?=\d)/g, ""), literal);
+}

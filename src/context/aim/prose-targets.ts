@@ -1,0 +1,88 @@
+import type { Definition } from "../../code/definitions.ts";
+import { escapeRegExp } from "../../code/text.ts";
+import { hintsAt, holds, speaksOf } from "../intent.ts";
+import { literalsIn } from "./code-targets.ts";
+import type { Lookup, Target } from "./lookup.ts";
+import { isCalled, isObjectOf, type Option, type Wish } from "./wish.ts";
+
+const changelog = /(^|\/)(change(log|s)|history|news|release[-_]?notes)(\.\w+)?$/i;
+
+/** The section of a document to change, or the place for a new one. `about` adds what earlier clauses were about. */
+export async function sectionFor(
+  wish: Wish,
+  paths: string[],
+  about: string,
+  lookup: Lookup,
+): Promise<Option | undefined> {
+  const { prose, verb } = wish;
+  const [first = ""] = paths;
+  if (changelog.test(first)) {
+    const entry = await releaseFor(wish, first, lookup);
+    if (entry) return entry;
+  }
+  const words = prose.split(/\s+/).filter((word) => !speaksOf(word, "framing"));
+  const hits = await lookup.find(`${words.join(" ")} ${about}`, paths);
+  const sections = (
+    await Promise.all([...new Set([...hits.map(({ path }) => path), first])].map((path) => lookup.targetsIn(path)))
+  ).flat();
+  const isBeside = (name: string) => holds(prose, `(?:above|before|below|after) (?:the )?\\W?${escapeRegExp(name)}`);
+  const titled = sections.findLast(
+    ({ definition: { name } }) =>
+      !isBeside(name) &&
+      (isCalled(prose, name, "section|heading|chapter") || holds(prose, `under \\W?${escapeRegExp(name)}`)),
+  );
+  // Where each function has a section, a function that has none gets one.
+  const [, call] = /(\w+)\(\)/.exec(prose) ?? [];
+  const entries = sections.filter(({ definition: { name } }) => /\w\(.*\)/.test(name));
+  if (
+    call &&
+    entries.length > 2 &&
+    hintsAt(prose, "add") &&
+    !entries.some(({ definition: { name } }) => name.includes(`${call}(`))
+  ) {
+    const place = entries.at(Math.floor(entries.length / 2));
+    return { step: { action: "add", path: place?.path ?? first, symbol: `${call}()`, what: "" }, place };
+  }
+  if (!titled && verb !== "delete" && speaksOf(prose, "sections")) {
+    const title = /\b(?:an?|new) (?:[a-z]+ )*["'`]?([A-Z][\w ]*?)["'`]? section/.exec(prose)?.[1];
+    const place = neighbourFor(prose, sections);
+    return { step: { action: "add", path: place?.path ?? hits[0]?.path ?? first, symbol: title, what: "" }, place };
+  }
+  const place = (verb === "add" ? undefined : await quoting(prose, sections, lookup)) ?? titled ?? hits[0];
+  const path = place?.path ?? first;
+  if (verb === "delete" && titled && isObjectOf(prose, titled.definition.name))
+    return { step: { action: "delete", path: titled.path, symbol: titled.symbol }, place: titled };
+  return { step: { action: !place && verb === "add" ? "add" : "edit", path, symbol: place?.symbol, what: "" }, place };
+}
+
+/** The section that a new one is to follow, given "after Usage" or "above Usage". */
+function neighbourFor(prose: string, sections: (Target & { definition: Definition })[]): Target | undefined {
+  const at = (words: string) =>
+    sections.findIndex(({ definition: { name } }) => holds(prose, `(?:${words}) (?:the )?\\W?${escapeRegExp(name)}`));
+  return sections[at("below|after")] ?? sections[at("above|before") - 1];
+}
+
+/** The section with the only copy of some text that the wish quotes. */
+async function quoting(prose: string, sections: Target[], lookup: Lookup): Promise<Target | undefined> {
+  for (const quote of literalsIn(prose)) {
+    for (const path of new Set(sections.map(({ path }) => path))) {
+      const [before = "", ...rest] = (await lookup.textOf(path)).split(quote);
+      if (rest.length === 1) return lookup.around(path, before.split("\n").length);
+    }
+  }
+  return undefined;
+}
+
+/** A version that the changelog lacks is a new entry on top. Anything else is a line in the entry that it names, or in the newest. */
+async function releaseFor({ prose, verb }: Wish, path: string, lookup: Lookup): Promise<Option | undefined> {
+  const entries = (await lookup.targetsIn(path)).filter(({ definition }) => /\d\.\d|unreleased/i.test(definition.name));
+  const [version] =
+    /\bv?\d+\.\d+\.\d+\b/.exec(prose) ?? /\bv?\d+\.\d+\b(?= (?:entry|section|release))/.exec(prose) ?? [];
+  const own = version && entries.find(({ definition }) => definition.name.includes(version.replace(/^v/, "")));
+  const released = entries.find(({ definition }) => /\d\.\d/.test(definition.name));
+  const isNew = version ? !own : /unreleased/i.test(prose) && entries[0] === released;
+  if (isNew && released)
+    return { step: { action: "add", path, symbol: version ?? "Unreleased", what: "" }, place: released };
+  const place = own || (verb === "add" || !speaksOf(prose, "complaining") ? entries[0] : undefined);
+  return place && { step: { action: "edit", path, symbol: place.symbol, what: "" }, place };
+}

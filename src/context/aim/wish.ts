@@ -1,0 +1,123 @@
+import { posix } from "node:path";
+import { isTestFile, languageOf } from "../../code/language.ts";
+import { isSecretPath } from "../../code/secrets.ts";
+import { escapeRegExp } from "../../code/text.ts";
+import type { Place } from "../../core/event.ts";
+import type { Step } from "../../core/plan.ts";
+import { lastPartOf, parseQuery } from "../../index/query.ts";
+import { wordsOf } from "../../ranking/words.ts";
+import { type Clause, proseOf } from "../clauses.ts";
+import { cues, holds, orderIn, speaksOf, subjectOf } from "../intent.ts";
+import { pathsNamedIn } from "../named-paths.ts";
+import type { Lookup, Target } from "./lookup.ts";
+
+/** One clause of a request, read against the project. */
+export interface Wish extends Clause {
+  /** Without what was pasted, and without the sentences that say what must stay as it is. */
+  prose: string;
+  /** The files that it names. */
+  files: string[];
+  /** The files that it speaks of by their role: "the changelog", "CI". */
+  implied: string[];
+  /** The paths in it that do not exist. */
+  absent: string[];
+  /** The definitions in the source whose names are among its words, in its order. */
+  spoken: Spoken[];
+  /** The words that are written like code, and name nothing in the source. */
+  unknown: string[];
+}
+
+export interface Spoken extends Target {
+  name: string;
+  /** It is written or placed as only a name would be, so it is no mere English word. */
+  isSure: boolean;
+}
+
+/** A step that could fulfil a wish, and the place that led to it. */
+export interface Option {
+  step: Step;
+  place?: Place & Partial<Target>;
+  /** Code that the model must see to write this step, such as the function that it is to test. */
+  subject?: Place;
+}
+
+const mostWords = 24;
+const mostFiles = 8;
+
+export const isCode = (path: string) => languageOf(path)?.kind === "code";
+export const isSource = ({ path }: { path: string }) => !isTestFile(path);
+
+/** Code that only describes or exercises the real thing. */
+export const isAside = (path: string) =>
+  isTestFile(path) || /(^|\/)(examples?|demos?|bench(marks?)?|docs?)[/.]|\.d\.[cm]?ts$|\.pyi$/.test(path);
+
+export async function readWish(clause: Clause, mentioned: string[], lookup: Lookup): Promise<Wish> {
+  const sentences = proseOf(clause.text)
+    .replace(/^s\/(\w+)\/(\w+)\/g?/, "$1 -> $2")
+    .split(/(?<=[.?!;,])\s+|\n| (?=but )/);
+  const prose = sentences.filter((sentence, index) => index === 0 || !speaksOf(sentence, "sparing")).join(" ");
+  const { existing, absent } = pathsNamedIn(prose, lookup.files);
+  const files = [...new Set([...mentioned, ...existing.map(({ path }) => path)])]
+    .filter((path) => !isSecretPath(path))
+    .slice(0, mostFiles);
+
+  const likeCode = parseQuery(prose).names;
+  const sure = new Set([...likeCode.flatMap((name) => name.split(".")), subjectOf(prose)]);
+  const bare = prose
+    .replace(orderIn(prose) ?? "", "")
+    .replace(/[\w./-]+\.(?:\w{2,4})\b(?!\()/g, (word) => (languageOf(word) ? "" : word));
+  const words = [...new Set(bare.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))].filter(
+    (word) => sure.has(word) || wordsOf(word).length > 0,
+  );
+  const asked = words.toSorted((a, b) => Number(sure.has(b)) - Number(sure.has(a))).slice(0, mostWords);
+  const defined = (await lookup.named(asked)).filter(
+    ({ path }) => isCode(path) && (files.includes(path) ? !isTestFile(path) : !isAside(path)),
+  );
+
+  const spoken = words.flatMap((name) => {
+    const [best] = defined
+      .filter(({ definition }) => definition?.name === name)
+      .toSorted((a, b) => fitOf(b, prose, files) - fitOf(a, prose, files));
+    return best ? [{ ...best, name, isSure: sure.has(name) }] : [];
+  });
+  const unknown = likeCode.filter((name) => !spoken.some((known) => known.name === lastPartOf(name)));
+  return { ...clause, prose, files, implied: await impliedBy(prose, lookup), absent, spoken, unknown };
+}
+
+/** Of namesakes, the one in a file or under an owner that the words give, and then the outermost. */
+function fitOf({ path, symbol = "", score }: Target, prose: string, files: string[]): number {
+  const owner = symbol.split(".").at(-2);
+  const isOwnerSpoken = owner !== undefined && holds(prose, `${escapeRegExp(owner)}s?`);
+  return score + 4 * Number(files.includes(path)) + 2 * Number(isOwnerSpoken) + 0.3 * Number(owner === undefined);
+}
+
+async function impliedBy(prose: string, lookup: Lookup): Promise<string[]> {
+  for (const { paths } of cues.files.filter(({ words }) => holds(prose, words))) {
+    const pattern = new RegExp(paths, "i");
+    const found = lookup.files.filter((path) => pattern.test(path));
+    if (found.length > 0) return found.slice(0, 200);
+  }
+  // A tool's settings are in a file, or a table of pyproject.toml, that has its name.
+  const settings = lookup.files.filter(
+    (path) => /^(\.github\/)?[^/]+$/.test(path) && languageOf(path)?.kind === "data",
+  );
+  const own = settings.filter((path) => {
+    const tool = /^\.?([a-z]{3,}?)(?:rc)?\.|^\.([a-z]+)rc$/.exec(posix.basename(path))?.slice(1).join("");
+    return tool && !/^(package|setup|config|settings|data)$/.test(tool) && holds(prose, tool);
+  });
+  if (own.length > 0 || !settings.includes("pyproject.toml")) return own;
+  const tools = (await lookup.textOf("pyproject.toml")).match(/(?<=^\[tool\.)\w+/gm) ?? [];
+  return tools.some((tool) => holds(prose, tool)) && !speaksOf(prose, "failing_tests") ? ["pyproject.toml"] : [];
+}
+
+/** Whether the words name this as the thing to act on, and not as where the work happens. */
+export function isObjectOf(prose: string, name: string): boolean {
+  const place = `\\b(?:${cues.containing}) (?:the |its |our )?[\`"'\\w./]*`;
+  return new RegExp(`(?<!${place})(?<![\\w$])${escapeRegExp(name)}(?![\\w$]|'s|\\.\\w)`, "i").test(prose);
+}
+
+/** Whether a noun such as "function" or "option" stands beside a name. */
+export function isCalled(prose: string, name: string, nouns: string): boolean {
+  const written = `[\`"'.]*${escapeRegExp(name)}(?:\\([^)]*\\))?[\`"']?`;
+  return holds(prose, `(?:${nouns}),? (?:called |named )?${written}|${written} (?:\\w+ )?(?:${nouns})`);
+}
