@@ -1,3 +1,4 @@
+import { isTestFile } from "../code/language.ts";
 import type { Mark } from "../context/conversation.ts";
 import { say } from "../context/prompts.ts";
 import { describeStep, type Step } from "../core/plan.ts";
@@ -57,7 +58,11 @@ async function feedBack(task: Task, first: Finding): Promise<boolean> {
 /** The step to write again, if it and all after it can be taken back. */
 function blame(checkpoints: Checkpoint[], { after }: Finding): (Checkpoint & { step: CodeStep }) | undefined {
   const written = checkpoints.filter((each): each is Checkpoint & { step: CodeStep } => needsCode(each.step));
-  const from = written.find(({ step }) => after?.places.some(({ path }) => path.endsWith(step.path))) ?? written[0];
+  // An assertion fails in the test, but is about the code.
+  const isPointedAt = ({ step }: { step: CodeStep }) =>
+    after?.places.some(({ path }) => path.endsWith(step.path)) &&
+    !(isTestFile(step.path) && /assert/i.test(after.cause));
+  const from = written.find(isPointedAt) ?? written[0];
   return from && checkpoints.slice(checkpoints.indexOf(from)).every(({ step }) => "path" in step) ? from : undefined;
 }
 
@@ -92,8 +97,8 @@ class Search {
     const drafting = task.drafts.get(keyOf(step));
     const first = drafting && { commission: drafting.commission, code: drafting.tried[0] };
     const { findings } = task.checker;
-    // A check that passed before says nothing for the change: among many drafts, it would favour one that does nothing.
-    const testsTheChange = broken.before?.passed === false;
+    // Any other check says nothing for the change: among many drafts, it would favour one that does nothing.
+    const testsTheChange = broken.check.required && broken.before?.passed === false;
     if (!testsTheChange && drafting) drafting.spares = drafting.spares.filter((spare) => "code" in spare);
     if (await this.trySpares(step)) return true;
 

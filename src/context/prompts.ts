@@ -33,7 +33,6 @@ type Said =
   | "pick_lines"
   | "pick_target"
   | "symptom"
-  | "arguments"
   | "pattern"
   | "fields"
   | "add"
@@ -66,7 +65,7 @@ type Values = Record<string, string | number>;
 
 export const prompts = readDefaults<{
   next_definition: string[];
-  arguments: Record<string, string>;
+  hint: { when: string; say: Record<string, string> }[];
   system: Record<ToolCalling, string>;
   say: Record<Said, string>;
   problem: Record<Problem, string>;

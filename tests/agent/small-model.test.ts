@@ -255,3 +255,13 @@ test("removing a Rust module takes its declaration and re-exports along", async 
   await (await small(project, [])).run("delete old.rs");
   expect([project.has("src/old.rs"), project.read("src/lib.rs")]).toEqual([false, "mod new;\n"]);
 });
+
+test("tests that failed before the task, unasked, never lead it to another definition", async () => {
+  const project = makeProject(statsPackage);
+  const { run } = await small(
+    project,
+    [4, 5, 6, 7].map((by) => fence(wrongMean(by))),
+  );
+  await run("make mean() divide by four");
+  expect(project.read("src/stats.js")).toBe(statsPackage["src/stats.js"].replace("/ 2", "/ 4"));
+});

@@ -17,6 +17,7 @@ export function likeliestBlocks(
   usable: { text: string; index: number }[],
   within: Range,
   clause: string,
+  isCode: boolean,
 ): Range[] {
   const literals = literalsIn(clause);
   const byLine = new Map(
@@ -26,10 +27,12 @@ export function likeliestBlocks(
     const isPasted = line.text.length > 12 && clause.includes(line.text);
     const signs = Number(isPasted) * 3 + literals.filter((literal) => mentions(line.text, literal)).length;
     // The name of the function is in most requests about it.
-    const weight = line.index === within.first && !/default|param|arg/i.test(clause) ? 0.3 : 1;
-    return { index: line.index, score: (byLine.get(line) ?? 0) * weight + signs * 2 };
+    const weight = line.index === within.first && !/default|param|arg/i.test(clause) ? 0 : 1;
+    // A comment speaks for the code under it.
+    const { index } = usable.find((next) => next.index >= line.index && !/^(#|\/\/|\/?\*) /.test(next.text)) ?? line;
+    return { index: isCode ? index : line.index, score: (byLine.get(line) ?? 0) * weight + signs * 2 };
   });
-  const candidates = bestFirst(lineScores)
+  const candidates = bestFirst(lineScores.toReversed())
     .slice(0, 12)
     .map(({ index, score }) => ({
       range: withNeighbours(lines, widened(lines, { first: index, last: index }, within), within),

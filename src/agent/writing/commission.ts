@@ -57,7 +57,7 @@ export async function commissionFor(task: Task, picked: CodeStep, turn: Turn): P
   };
   if (step.action === "write") {
     return {
-      prompt: say("write", brief) + inputHint(path, task.request),
+      prompt: say("write", brief) + (task.model.traits.small ? hintsFor(path, task.request) : ""),
       toCall: (code) => ({ name: "write", args: { path, content: `${code}\n` } }),
     };
   }
@@ -72,13 +72,13 @@ export async function commissionFor(task: Task, picked: CodeStep, turn: Turn): P
   );
 }
 
-/** Shown `python tip.py 80 15`, a small model still writes a program that asks for its input. */
-function inputHint(path: string, request: string): string {
-  const from = prompts.arguments[languageOf(path)?.name ?? ""];
-  const takesArguments = new RegExp(
-    `(?:python3?|node|go run|\\./) ?${escapeRegExp(path)} [^\\s<|]|\\barg(?:ument)?s?\\b`,
-  ).test(request);
-  return from && takesArguments && !/\b(function|export\w*)\b/.test(request) ? ` ${say("arguments", { from })}` : "";
+/** What a small model must be told outright, though the request implies it. */
+function hintsFor(path: string, request: string): string {
+  const language = languageOf(path)?.name;
+  return prompts.hint
+    .filter(({ when }) => new RegExp(when.replaceAll("{path}", escapeRegExp(path)), "i").test(request))
+    .map((hint) => (language && hint.say[language] ? ` ${hint.say[language]}` : ""))
+    .join("");
 }
 
 /** The code that a step is about, unless the model has just written it. */
@@ -128,6 +128,7 @@ async function commissionEdit(
       prompt: say("rewrite", { ...brief, target, code: codeBlock(path, old) }) + reminder,
       old,
       ready,
+      runsOnAt: definition?.kind === "section" ? nextHeading(old) : undefined,
       head: definition && task.model.traits.small ? headOf(definition, old, task.request) : undefined,
       toCall: (code) => ({ name: "edit", args: { path, new: code === ready ? code : vet(old, code), ...place } }),
     };
@@ -171,6 +172,12 @@ async function commissionEdit(
         ? removal
         : { name: "edit", args: { path, old: part, new: indent(draft === ready ? draft : vet(code, draft)) } },
   };
+}
+
+/** How the section after this one would begin. */
+function nextHeading(section: string): string | undefined {
+  const start = /^#{2,} /.exec(section)?.[0];
+  return start && !section.includes(`\n${start}`) ? start : undefined;
 }
 
 /** Begun with its own name, a definition cannot turn into another, such as the test that was just shown. */

@@ -1,4 +1,5 @@
 import type { Definition } from "../../code/definitions.ts";
+import { languageOf } from "../../code/language.ts";
 import { lineFinder } from "../../code/text.ts";
 import { definitionExcerpt, fits, lineExcerpt, linesOf } from "../../context/excerpt.ts";
 import { speaksOf } from "../../context/intent.ts";
@@ -46,7 +47,7 @@ export async function pickLines(
     );
   const ranked = rank(clause, usable, ({ text }) => ({ name: "", text })).map(({ item }) => item);
   if (task.model.traits.small) {
-    const blocks = likeliestBlocks(lines, usable, within, clause);
+    const blocks = likeliestBlocks(lines, usable, within, clause, languageOf(file.path)?.kind === "code" && !inComment);
     return madeUnique(file.text, lines, blocks[draw % blocks.length] ?? { first: within.first, last: within.first });
   }
   const likely = [...new Set([...ranked, ...usable])].slice(0, mostChoices);

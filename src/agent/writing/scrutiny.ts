@@ -34,7 +34,7 @@ export function onlyAdditions(old: string, draft: string): string {
   const parts = diffArrays(old.split("\n"), draft.trimEnd().split("\n"));
   const added = parts.filter((part) => part.added).flatMap(({ value }) => value.map((line) => line.split(/[\s.,]+/)));
   const wasExtended = (line: string) =>
-    line.trim() !== "" && added.some((words) => line.split(/[\s.,]+/).every((word) => !word || words.includes(word)));
+    /\w/.test(line) && added.some((words) => line.split(/[\s.,]+/).every((word) => !word || words.includes(word)));
   return parts
     .flatMap(({ value, removed }) => (removed ? value.filter((line) => !wasExtended(line)) : value))
     .join("\n");

@@ -1,4 +1,5 @@
 import { likelyImports } from "../../code/likely-imports.ts";
+import { mentions } from "../../code/text.ts";
 import { newUnboundNames } from "../../code/unbound.ts";
 import { problem } from "../../context/prompts.ts";
 import { Refusal, unlessRefused } from "../../core/errors.ts";
@@ -14,9 +15,12 @@ export async function usableCall(task: Task, path: string, draft: ToolCall, draw
   const call = await withImports(task, path, draft);
   const { effects } = await prepare(task, call);
   const [change] = effects.flatMap((effect) => (effect.kind === "write" ? effect.change : []));
-  // In a longer plan, another step may define it.
-  if (!change || draw >= choosyDraws || (task.plan?.steps.length ?? 1) > 1) return call;
-  const names = await newUnboundNames({ path, text: change.before }, { path, text: change.after });
+  if (!change || draw >= choosyDraws) return call;
+  const unbound = await newUnboundNames({ path, text: change.before }, { path, text: change.after });
+  // In a longer plan, another step may define a name that the request gives.
+  const names = unbound.filter(
+    (name) => task.plan?.steps.length === 1 || !mentions(task.request, name.replace(/^\w+\./, "")),
+  );
   if (names.length > 0) throw new Refusal(problem("unbound", { names: names.join(", ") }));
   return call;
 }
