@@ -11,7 +11,7 @@ import { serverUrl } from "../src/models/host.ts";
 const [model = "smollm2:1.7b", bin = packageFile("bin/freeai.js")] = process.argv.slice(2);
 
 const set = readSet(packageFile("evals/everyday"));
-const tasks = selectTasks(set, "write-cache-size,invert-dict,count-words,longer-versions");
+const tasks = selectTasks(set, "is-stable,invert-dict,count-words,slugify-module");
 const [host] = selectTasks(set, "invert-dict");
 const questions = [
   "what does assoc() do?",

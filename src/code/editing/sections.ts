@@ -98,7 +98,7 @@ export async function addSection(file: Source, answer: string, near = ""): Promi
   return append(text, at ?? text.length, sections.join("\n\n"));
 }
 
-const isRelease = ({ name }: Heading) => /^\W*(v|version |release )?\d+\.\d+\.\d+/i.test(name);
+const isRelease = ({ name }: Heading) => /^\W*(v|version |release )?\d+\.\d+(\.\d+|\W+\d{4}-)/i.test(name);
 
 function closingSection(headings: Heading[], level: number): Heading | undefined {
   return headings
