@@ -1,6 +1,7 @@
 import { gather } from "../context/gather.ts";
 import { intentOf } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
+import { wantsWeb } from "../web/wanted.ts";
 import type { Task } from "./context.ts";
 
 /** Gathers for the task as it now stands, and shows the model what is new to it, followed by `closing`. */
@@ -15,11 +16,11 @@ export async function gatherFor(
   task.gathered = await gather({ request, mentions, recent, failure: failure?.places }, task, task.budget, task.signal);
   task.looked = undefined;
   task.aims = undefined;
-  // "Summarise this" means the attached text, and a model that is also shown guesses at the project answers from those.
+  // "Summarise this" means the attached text or the page, and a model that is also shown guesses at the project answers from those.
   const namesNothing = mentions.length === 0 && !task.gathered.parts.some(({ sure }) => sure);
-  if (isAboutAttachment(task) && namesNothing) {
+  if (isAboutOtherText(task) && namesNothing) {
     task.gathered = { ...task.gathered, blocks: [], places: [] };
-    task.looked = [];
+    if (task.options.attachments?.length) task.looked = [];
   }
   const { places, blocks, withheld } = task.gathered;
   emit({ type: "gathered", places });
@@ -32,8 +33,8 @@ export async function gatherFor(
   conversation.add({ role: "user", content, images }, closing);
 }
 
-const isAboutAttachment = ({ options, request }: Task) =>
-  Boolean(options.attachments?.length) && intentOf(request) !== "change";
+const isAboutOtherText = ({ options, request }: Task) =>
+  (Boolean(options.attachments?.length) || wantsWeb(request)) && intentOf(request) !== "change";
 
 export interface Failure {
   command: string;

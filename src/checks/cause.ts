@@ -49,7 +49,7 @@ export function causeIn(lines: string[]): string {
   const end = after.findIndex((line) => ending.test(line) || heading.test(line));
   const details = after.slice(0, end < 0 ? undefined : end).filter((line) => !noise.test(line) && !foreign.test(line));
   return [title?.replace(/^_+ | _+$/g, ""), ...statementsIn(before), lines[at], ...details]
-    .flatMap((line) => line?.replace(/^[E>#] /, "").trim() || [])
+    .flatMap((line) => line?.replace(/^[E>#]( |$)/, "").trim() || [])
     .slice(0, maxCauseLines)
     .join("\n");
 }

@@ -6,7 +6,8 @@ const word = /([\w-]+[=:])?(["'])(.*?)\2(?=\s|$)|\S+/g;
 const sentenceWord =
   /^(an?|the|this|that|it|its|me|my|our|is|are|was|not|should|must|does|and|as|by|for|from|in|of|on|to|with)$/i;
 /** "remember the scroll position" asks for code; "remember we use pnpm" states a fact. */
-const fact = /^remember\s+(?!(an?|the|to|each|last|how|what|when|where|whether|which)\s)/i;
+const fact =
+  /^remember\s+(?!(an?|the|to|each|last|how|what|when|where|whether|which)\s)|^remember the (?:(?!when|if|so|after|that)\S+ ){1,4}(is|are|lives?|uses|runs) /i;
 /** "review stats.py" and "trace parseArgs" are tasks, so these take an operand only after a slash. */
 const taskVerb = /^(review|trace)\s+[^\s-]/i;
 const longestCommand = 4000;

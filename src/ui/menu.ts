@@ -81,7 +81,11 @@ export async function pick<Value>(
 
 function menu<Value>(list: OptionList<Value>, done: (option?: Option<Value>) => void): Widget {
   let typed = "";
-  const typedIndex = () => list.options.findIndex(({ name }) => name.toLowerCase().startsWith(typed));
+  const typedIndex = () => {
+    const names = list.options.map(({ name }) => `${name.toLowerCase()} `);
+    const whole = names.findIndex((name) => name.startsWith(`${typed} `));
+    return whole >= 0 ? whole : names.findIndex((name) => name.startsWith(typed));
+  };
   return {
     render(width) {
       const name = oneLine(list.selected?.name ?? "");

@@ -1,5 +1,7 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { variantsOf } from "../../src/agent/writing/drafts.ts";
 import { swapped } from "../../src/agent/writing/swap.ts";
 import { fence, plan, smallModel } from "../support/ollama.ts";
@@ -264,4 +266,15 @@ test("tests that failed before the task, unasked, never lead it to another defin
   );
   await run("make mean() divide by four");
   expect(project.read("src/stats.js")).toBe(statsPackage["src/stats.js"].replace("/ 2", "/ 4"));
+});
+
+test("a page that a question gives is fetched before the model answers", async () => {
+  const server = createServer((_, response) =>
+    response.setHeader("content-type", "text/plain").end("It is on port 7431."),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close());
+  const { run, requests } = await small(makeProject(noTests), ["7431."]);
+  expect((await run(`which port does http://127.0.0.1:${server.address().port}/ give?`)).text).toBe("7431.");
+  expect(JSON.stringify(requests[0].messages)).toContain("port 7431");
 });

@@ -3,6 +3,7 @@ import { problem, prompts, say } from "../../context/prompts.ts";
 import type { Message } from "../../core/message.ts";
 import type { ModelTraits } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
+import { wantsWeb } from "../../web/wanted.ts";
 import type { Task } from "../context.ts";
 import { stepFrom, stepsIn } from "../plan-text.ts";
 import { writeCode } from "../writing/code-request.ts";
@@ -40,12 +41,25 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string, { small }
 
     async next(task, turn) {
       if (turn.step) return writeCode(task, turn.step, turn);
+      const lookUp =
+        task.model.traits.small && turn.planning && !task.looked ? webCallFor(task.request, tools) : undefined;
+      if (lookUp) {
+        task.looked = [];
+        return lookUp;
+      }
       const isQuestion = !task.plan && intentOf(task.request) === "question";
       // A small model that is offered a look around takes it for ever.
       if (isQuestion && task.model.traits.small && consultable(task, tools).length === 0) return answer(task);
       return pick(task, tools, turn);
     },
   };
+}
+
+/** Given an address or told to search, a small model would answer without looking. */
+function webCallFor(request: string, tools: readonly Tool[]): Move | undefined {
+  if (!tools.some(({ name }) => name === "fetch_page") || !wantsWeb(request)) return undefined;
+  const [url] = /https?:\/\/[^\s<>"'`]*[^\s<>"'`.,;:?!)]/.exec(request) ?? [];
+  return url ? callOf("fetch_page", { url }) : callOf("web_search", { query: request.slice(0, 200) });
 }
 
 async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Move> {

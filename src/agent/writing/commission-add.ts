@@ -18,6 +18,8 @@ import { vettingFor } from "./vetting.ts";
 type AddStep = Extract<CodeStep, { action: "add" }>;
 
 const patternTokens = 130;
+/** Shown a long test, a small model copies its set-up and assertions into the new one. */
+const testPatternTokens = 70;
 
 /** Asks for a new definition, with a short neighbour as its pattern, and begins it the way that neighbour begins. */
 export async function commissionAdd(
@@ -50,18 +52,19 @@ export async function commissionAdd(
   for (const definition of new Set([...likeliest, ...siblings.toReversed()])) {
     const text = await showDefinition(file, definition);
     const isPlain = !/^_|^constructor$/.test(definition.name) && !/^@(class|static)method/.test(text);
-    if (isPlain && fits(text, patternTokens * (likeliest.includes(definition) ? 1.6 : 1))) {
+    if (
+      isPlain &&
+      fits(text, isTestFile(file.path) ? testPatternTokens : patternTokens * (likeliest.includes(definition) ? 1.6 : 1))
+    ) {
       pattern = { definition, text };
       break;
     }
   }
   // A free function needs no pattern unless the request names one, and a small model would build on it.
-  const isFree =
-    kind === "code" &&
-    !owner &&
-    !isConstant &&
-    !isTestFile(file.path) &&
-    !mentions(task.request, pattern?.definition.name ?? "");
+  const isRelated = (
+    isTestFile(file.path) ? (pattern?.text.match(/\w+(?=\()/g) ?? []) : [pattern?.definition.name ?? ""]
+  ).some((called) => mentions(task.request.replace(/^\W*\w+|\badd an? /gi, ""), called));
+  const isFree = kind === "code" && !owner && !isConstant && !pattern?.definition.titled && !isRelated;
   const context = [
     pattern && !isFree && say("pattern", { path: file.path, code: codeBlock(file.path, pattern.text) }),
     owner && fieldsOf(owner, file.text, task.request),
@@ -83,7 +86,8 @@ export async function commissionAdd(
     ready,
     // An empty line ends a constant, and the next heading a section.
     runsOnAt: isConstant ? "\n" : /^#{2,}/.exec(head ?? "")?.[0].concat(" "),
-    head: head && isProperty ? `@property\n${head}` : head,
+    // With no pattern to follow, a Python test's parameters would be fixtures that do not exist.
+    head: isProperty ? `@property\n${head}` : isFree && head?.startsWith("def test") ? `${head}():` : head,
     toCall: (code) => ({
       name: "add",
       args: {
