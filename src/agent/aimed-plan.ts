@@ -2,7 +2,7 @@ import { type Aim, aimAt } from "../context/aim/aim.ts";
 import { Lookup } from "../context/aim/lookup.ts";
 import { framesIn, isTest } from "../context/aim/suspects.ts";
 import { codeBlock, fits } from "../context/excerpt.ts";
-import { intentOf } from "../context/intent.ts";
+import { intentOf, speaksOf } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
 import { unlessRefused } from "../core/errors.ts";
 import type { Step } from "../core/plan.ts";
@@ -62,8 +62,9 @@ function mayAim({ model, dialogue, options, request }: Task): boolean {
     /https?:\/\/\S/.test(request) && /\b(see|read|fetch|from|follow\w*|like|per) <?https?:/i.test(request);
   if (needsTools || tools.some(({ foreign }) => foreign?.isAskedFor(request, false))) return false;
   const intent = intentOf(request);
-  // A statement of some length reports a fault; a few words are a greeting.
-  const isStatement = !request.trimEnd().endsWith("?") && request.trim().split(/\s+/).length >= 4;
+  // A statement of some length reports a fault; a few words are a greeting or thanks.
+  const isStatement =
+    !request.trimEnd().endsWith("?") && request.trim().split(/\s+/).length >= (speaksOf(request, "chatting") ? 12 : 4);
   return intent === "change" || (intent === "unsure" && (isStatement || options.test !== undefined));
 }
 

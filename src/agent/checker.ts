@@ -98,7 +98,8 @@ export class Checker {
   }
 
   /** Runs the checks, narrowest first, as far as the first that the task has broken. */
-  async verify(task: Task, changed: string[]): Promise<Finding | undefined> {
+  async verify(task: Task): Promise<Finding | undefined> {
+    const changed = (await task.workspace.changes()).map(({ path }) => path);
     task.emit({ type: "phase", phase: "checking" });
     const checks = task.plan?.checks.length ? task.plan.checks : await this.choose(task, changed);
     const symbols = task.plan?.steps.flatMap((step) => (step.action === "edit" && step.symbol) || []) ?? [];

@@ -6,9 +6,17 @@ const policy = readDefaults<Record<"names" | "paths" | "exceptions" | "tokens" |
 
 export const secretMask = "[masked secret]";
 
-// One expression for each list, because every path of a large project is put to them.
-const anyOf = (globs: string[]) =>
-  new RegExp(globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|"), "i");
+/** One expression for a list, because every path of a large project is put to it. Made on first use, to spare start-up. */
+function anyOf(globs: string[]): Pick<RegExp, "test"> {
+  let joined: RegExp | undefined;
+  return {
+    test(text) {
+      joined ??= new RegExp(globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|"), "i");
+      return joined.test(text);
+    },
+  };
+}
+
 const secretName = anyOf(policy.names);
 const secretPlace = anyOf(policy.paths.map((glob) => `**/${glob}`));
 const exception = anyOf(policy.exceptions);

@@ -12,6 +12,7 @@ type Topic =
   | "shortening"
   | "statements"
   | "signatures"
+  | "chatting"
   | "titles"
   | "sections"
   | "parts"

@@ -34,9 +34,9 @@ test("a request that leads nowhere is left to the model to plan, once it is told
   expect(requests[0].messages.at(-2).content).toContain("JSON plan");
 });
 
-test("a greeting is offered no plan", async () => {
+test.each(["hello", "ok that looks good, thanks"])("%s is offered no plan", async (request) => {
   const { run, requests } = await small(makeProject(noTests), ['{"action":"answer"}', "Hello."]);
-  expect(await run("hello")).toMatchObject({ status: "answered", text: "Hello." });
+  expect(await run(request)).toMatchObject({ status: "answered", text: "Hello." });
   expect(JSON.stringify(requests[0].format)).not.toContain("steps");
 });
 
@@ -67,6 +67,14 @@ describe("a draft", () => {
     const { run } = await small(project, drafts.map(fence));
     await run("add yarn to Install in the readme");
     expect(project.read("README.md")).toBe(`${readme}    yarn add tool\n`);
+  });
+
+  test("of a new section is begun with the title that the request gives", async () => {
+    const project = makeProject({ "README.md": readme });
+    const { run, requests } = await small(project, ["\n\nAsk the team."], { model: continuing });
+    await run("add a Support section to the readme: ask the team");
+    expect(requests[0].messages.at(-1).content).toMatch(/\n## Support$/);
+    expect(project.read("README.md")).toBe(`${readme}\n## Support\n\nAsk the team.\n`);
   });
 
   test("of a release goes on top, without the sentences that it copied", async () => {
@@ -198,7 +206,7 @@ test.each([
   ["size = 20", "show 50 a page instead of 20", "size = 50"],
   ["f(size=20, n=3)", "change the size from 20 to 50", "f(size=50, n=3)"],
   ["LIMIT = 20", "raise LIMIT to 50", "LIMIT = 50"],
-  ["N = 16 * 16", "hold 64 instead of 16", "N = 16 * 64"],
+  ["N = 12 * 12", "hold 30 instead of 12", undefined],
   ['say("Helo")', 'change "Helo" to "Hello"', 'say("Hello")'],
   ["TTL = 600", "set TTL to 5 minutes", undefined],
   ["return x + 12", "f(1) returns 11 instead of 12", undefined],
@@ -277,4 +285,14 @@ test("a page that a question gives is fetched before the model answers", async (
   const { run, requests } = await small(makeProject(noTests), ["7431."]);
   expect((await run(`which port does http://127.0.0.1:${server.address().port}/ give?`)).text).toBe("7431.");
   expect(JSON.stringify(requests[0].messages)).toContain("port 7431");
+});
+
+test("a secret beside a value that freeai swaps is never sent", async () => {
+  const key = `ghp_${"a1".repeat(18)}`;
+  const project = makeProject({ "a.py": `def connect():\n    return dial("${key}", 20)\n` });
+  const { run, requests } = await small(project, ["It dials."]);
+  await run("change 20 to 50 in connect()");
+  await run("why is that?");
+  expect(project.read("a.py")).toContain(`"${key}", 50`);
+  expect(JSON.stringify(requests)).not.toContain(key);
 });

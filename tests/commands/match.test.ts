@@ -20,6 +20,7 @@ test.each([
   ["config --bogus", ["config", "--bogus"]],
   ["history median bug", ["history", "median", "bug"]],
   ["/history the user's cart", ["history", "the", "user's", "cart"]],
+  ["remember the port is 81", ["remember", "the", "port", "is", "81"]],
   ["/modle list", ["modle"]],
 ])("%s is a command", (line, args) => {
   expect(commandIn(line, program)).toEqual(args);
@@ -28,6 +29,7 @@ test.each([
 test.each([
   "clear the cache on logout",
   "clear cache",
+  "remember the scroll position when a tab is closed",
   "model the order as a class",
   "model orders better",
   "help me",

@@ -3,9 +3,9 @@ import { UsageError } from "../../src/core/errors.ts";
 import { readProposal, saveTrust } from "../../src/permissions/trust.ts";
 import { configuredAssistant, isAlive } from "../mcp/support.ts";
 import { freeai } from "../support/freeai.ts";
-import { call, fence, plan } from "../support/ollama.ts";
+import { call, fence, smallModel } from "../support/ollama.ts";
 import { makeProject } from "../support/project.ts";
-import { editMean, rightMean, statsPackage, wrongMean } from "../support/tasks.ts";
+import { rightMean, statsPackage, wrongMean } from "../support/tasks.ts";
 
 const edit = (path, old, text) => call("edit", { path, old, new: text });
 const planned = (...calls) => [call("plan", { steps: ["Change the notes"] }), ...calls, "Done."];
@@ -69,8 +69,8 @@ test("a formatter does not hide the user's own change from the next edit", async
 
 test("a failed attempt is taken back along with its formatting", async () => {
   const hooks = { after_edit: { match: "*.js", command: 'echo "// formatted" >> "$FREEAI_FILE"' } };
-  const replies = [plan(editMean), fence(wrongMean()), fence(rightMean)];
-  const { run, project } = await withHooks(hooks, replies, { model: undefined }, makeProject(statsPackage));
+  const replies = [fence(wrongMean()), fence(rightMean)];
+  const { run, project } = await withHooks(hooks, replies, { model: smallModel }, makeProject(statsPackage));
   expect((await run("fix mean()")).status).toBe("done");
   expect(project.read("src/stats.js").match(/formatted/g)).toHaveLength(1);
 });

@@ -119,6 +119,8 @@ function headLike(text: string, { name: old, titled, kind }: Definition, name: s
   if (before === undefined) return undefined;
   if (kind === "section" && /^#+ \W?[\w$]*\.\w+\(/.test(line ?? ""))
     return `${before}${/^\W*[\w$]*\./.exec(old)?.[0] ?? ""}`;
+  // Left to write a title that is known, a small model copies the pattern's.
+  if (kind === "section" && /^#+ $/.test(before) && /^[A-Z][\w ]*$/.test(name)) return before + name;
   if (titled || kind === "section") return before.trimEnd();
   // In some languages what stands before a name is its type, which the new one need not share.
   return /^[\w$]+$/.test(name) && /^\s*$|(\b(def|function|const|var|func|fn) |\.|^func \(.*\) )$/.test(before)

@@ -13,6 +13,7 @@ import type { Task } from "../context.ts";
 import { readPermitted } from "../execute.ts";
 import { resolveStep } from "../plan-targets.ts";
 import { outdented } from "./blocks.ts";
+import { headOf, nextHeading } from "./bounds.ts";
 import { commissionAdd } from "./commission-add.ts";
 import { pickLines } from "./pick-lines.ts";
 import { struck } from "./strike.ts";
@@ -172,25 +173,4 @@ async function commissionEdit(
         ? removal
         : { name: "edit", args: { path, old: part, new: indent(draft === ready ? draft : vet(code, draft)) } },
   };
-}
-
-/** How the section after this one would begin. */
-function nextHeading(section: string): string | undefined {
-  const start = /^#{2,} /.exec(section)?.[0];
-  return start && !section.includes(`\n${start}`) ? start : undefined;
-}
-
-/** Begun with its own name, a definition cannot turn into another, such as the test that was just shown. */
-function headOf({ name, kind }: Definition, old: string, request: string): string | undefined {
-  const at = old.indexOf(name);
-  if (at < 0 || old.slice(0, at).includes("\n") || speaksOf(request, "trimmings")) return undefined;
-  const mayBeRenamed = hintsAt(request, "rename") || (kind === "section" && speaksOf(request, "titles"));
-  // A small model adds parameters that nobody asked for, and so breaks every caller.
-  const [signature = ""] = old.split("\n");
-  const isFixed =
-    kind === "function" && /[:{]$/.test(signature) && !signature.includes("=") && !speaksOf(request, "signatures");
-  if (isFixed && !mayBeRenamed) return signature;
-  // Cut before its bracket, a name is often continued with a stray space.
-  const end = at + name.length + Number(old[at + name.length] === "(");
-  return old.slice(0, mayBeRenamed ? at : end).trimEnd();
 }

@@ -1,5 +1,7 @@
 import { fenceFor, firstBlock } from "../../code/fence.ts";
 import { languageOf } from "../../code/language.ts";
+import { maskSecrets } from "../../code/secrets.ts";
+import { fits } from "../../context/excerpt.ts";
 import { problem, prompts, say } from "../../context/prompts.ts";
 import { Refusal } from "../../core/errors.ts";
 import { estimateTokens } from "../../core/tokens.ts";
@@ -54,14 +56,20 @@ export class Pen {
   /** After a `-` line in a diff, even a small model writes something else. */
   async rewriteLine(index: number): Promise<string[]> {
     const { old = "" } = this.commission;
-    const opening = `${this.fence}diff\n-${old.split("\n")[index]}\n+`;
+    const opening = `${this.fence}diff\n-${maskSecrets(old.split("\n")[index] ?? "")}\n+`;
     const stop = [`\n${this.fence}`, "\n-", "\n ", "\n\n"];
     const { text, ending } = await this.task.dialogue.ask({ kind: "code", opening, stop, maxTokens: lineTokens });
     return withLine(old, index, `+${ending === "stop" ? text : text.replace(/[^\n]*$/, "")}`);
   }
 
   record(code: string): void {
-    this.task.conversation.add({ role: "assistant", content: `${this.opening}${code}\n${this.fence}` }, say("dropped"));
+    // Code that freeai made from the file may be long, or hold a secret that the model was never shown.
+    const isOwn = code === this.commission.ready && !fits(code, this.task.budget.rewrite);
+    const shown = isOwn ? say("dropped") : maskSecrets(code);
+    this.task.conversation.add(
+      { role: "assistant", content: `${this.opening}${shown}\n${this.fence}` },
+      say("dropped"),
+    );
   }
 
   private stops(): string[] {

@@ -38,9 +38,10 @@ export function swapped(code: string, clause: string): string | undefined {
   const lines = code.split("\n").filter((line) => !/^\s*(#|\/\/|\/?\*)/.test(line) && line.match(pattern));
   if (from === to || /[\\"'`]/.test(to) || lines.length === 0 || (isNumber && lines.length > 1 && from.length < 4))
     return undefined;
-  // In `16 * 16`, only one of the two is meant.
-  const isProduct = new RegExp(`${pattern.source} ?\\* ?${pattern.source}`).test(code);
-  return code.replace(isProduct ? new RegExp(`(?<=\\* ?)${pattern.source}`) : pattern, () => to);
+  // Of two factors that are alike, the words do not say which is meant.
+  return new RegExp(`${pattern.source} ?[*+] ?${pattern.source}`).test(code)
+    ? undefined
+    : code.replace(pattern, () => to);
 }
 
 /** The old value goes without saying when the code is one line with one number, or when only one of two is in it. */
@@ -57,7 +58,7 @@ function implied(prose: string, values: string[], code: string): { old?: string;
   const isUnitless = !new RegExp(`${escapeRegExp(next)} ?(?:m?s|sec|min|hour|day|week|[kmg]i?b|%|percent)`, "i").test(
     prose,
   );
-  if (defaults.length === 1 && isUnitless && /\bdefault|\bno arg/i.test(prose)) return { old: defaults[0], new: next };
+  if (defaults.length === 1 && isUnitless && /\bdefault/i.test(prose)) return { old: defaults[0], new: next };
   // A word after the number may be a unit that the code does not share.
   const isBare = new RegExp(`\\bto ${escapeRegExp(next)}(?:$|[.,;]| in | and )`).test(prose);
   const isAlone = lines.length === 1 && held.length === 1 && !/[<>^~[]/.test(lines[0] ?? "");

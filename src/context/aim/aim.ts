@@ -3,17 +3,16 @@ import { isTestFile, languageOf } from "../../code/language.ts";
 import { escapeRegExp } from "../../code/text.ts";
 import type { Place } from "../../core/event.ts";
 import { type Clause, clausesOf } from "../clauses.ts";
-import { fits } from "../excerpt.ts";
-import { hintsAt, holds, speaksOf } from "../intent.ts";
+import { holds, speaksOf } from "../intent.ts";
 import { pathsNamedIn } from "../named-paths.ts";
 import { newDefinition, newFile, newNameIn, newTest } from "./additions.ts";
 import { targetsFor } from "./code-targets.ts";
 import { exactSteps } from "./exact.ts";
 import { isSame, type Lookup, type Target } from "./lookup.ts";
-import { sectionFor } from "./prose-targets.ts";
+import { outsideCode, scopeOf } from "./scope.ts";
 import { settingFor } from "./settings-targets.ts";
 import { followFailure } from "./suspects.ts";
-import { isAside, isCode, type Option, readWish, type Wish } from "./wish.ts";
+import { editOf, isAside, isCode, type Option, placeOf, readWish, type Wish } from "./wish.ts";
 
 /** One step of a plan, as the options for it, likeliest first. */
 export interface Aim extends Clause {
@@ -137,46 +136,6 @@ async function leftOut(wish: Wish, aims: Aim[], lookup: Lookup): Promise<Aim[]> 
   );
 }
 
-/** The files that a wish keeps to. A test that it names is evidence, and settings or prose carry on from the last clause. */
-function scopeOf({ files, implied, spoken, prose }: Wish, last: Place | undefined): string[] {
-  const named = files.filter((path) => !isTestFile(path));
-  const namesCode = spoken.some(({ isSure }) => isSure);
-  // "The README says that parse() takes tabs, but it crashes" is about parse().
-  const isCited =
-    namesCode &&
-    holds(prose, "(?:readme|docs|documentation)\\S* (?:says?|claims?|promises?)") &&
-    holds(prose, "but|yet") &&
-    !holds(prose, "(?:fix|update|correct) the (?:readme|docs|example)");
-  if (isCited) return named.filter(isCode);
-  // "Only on pushes to main" does not mean main.go.
-  const isSpelledOut = named.some((path) => !isCode(path) || prose.includes(posix.extname(path)));
-  if (named.length > 0 && (isSpelledOut || implied.length === 0)) return named;
-  if (implied.length > 0 && !speaksOf(prose, "comments") && !speaksOf(prose, "failing_tests")) return implied;
-  return last && !isCode(last.path) && !namesCode ? [last.path] : [];
-}
-
-async function outsideCode(
-  wish: Wish,
-  paths: string[],
-  before: Option | undefined,
-  lookup: Lookup,
-): Promise<Option | undefined> {
-  const ofKind = (kind: string) =>
-    paths.filter((path) => languageOf(path)?.kind === kind && !/requirements.*\.txt$/.test(path));
-  const last = before && placeOf(before);
-  const about = last?.symbol ?? "";
-  if (ofKind("data").length > 0)
-    return settingFor(wish, ofKind("data"), lookup, paths.includes(last?.path ?? "") ? before : undefined);
-  if (ofKind("docs").length > 0) return sectionFor(wish, ofKind("docs"), about, lookup);
-  const [path = ""] = paths;
-  const [best] =
-    ofKind("markup").length > 0 && !fits(await lookup.textOf(path), 150) ? await targetsFor(wish, paths, lookup) : [];
-  if (best) return editOf(best);
-  const isList = /ignore$|requirements.*\.txt$|Makefile$/.test(path);
-  const isNew = wish.verb === "add" || hintsAt(wish.prose, "add") || (/ignore$/.test(path) && wish.verb !== "delete");
-  return { step: { action: isList && isNew ? "add" : "edit", path, what: "" } };
-}
-
 /** "a and b should both ..." */
 function pairIn({ spoken, prose }: Wish): Target[] {
   const functions = spoken.filter(({ isSure, definition }) => isSure && definition?.kind !== "class");
@@ -195,18 +154,6 @@ function leadsElsewhere({ prose, verb }: Wish, suspects: Target[], last: Place):
     !/^\W*(\w+ ){1,3}(it|them|that|this)\b/i.test(prose) &&
     best.score > Math.max(0.3, 1.7 * (same?.score ?? 0))
   );
-}
-
-const editOf = (place: Place): Option => ({
-  step: { action: "edit", path: place.path, symbol: place.symbol, what: "" },
-  place,
-});
-
-/** Where a step leaves its work. */
-function placeOf({ step, place }: Option): Place | undefined {
-  if (!("path" in step)) return undefined;
-  const symbol = step.action === "rename" ? step.to : "symbol" in step ? step.symbol : undefined;
-  return { startLine: 1, endLine: 1, ...place, path: step.path, symbol };
 }
 
 function isRepeat({ options: [option] }: Aim, { options: [earlier] }: Aim): boolean {

@@ -121,3 +121,15 @@ export function isCalled(prose: string, name: string, nouns: string): boolean {
   const written = `[\`"'.]*${escapeRegExp(name)}(?:\\([^)]*\\))?[\`"']?`;
   return holds(prose, `(?:${nouns}),? (?:called |named )?${written}|${written} (?:\\w+ )?(?:${nouns})`);
 }
+
+export const editOf = (place: Place): Option => ({
+  step: { action: "edit", path: place.path, symbol: place.symbol, what: "" },
+  place,
+});
+
+/** Where a step leaves its work. */
+export function placeOf({ step, place }: Option): Place | undefined {
+  if (!("path" in step)) return undefined;
+  const symbol = step.action === "rename" ? step.to : "symbol" in step ? step.symbol : undefined;
+  return { startLine: 1, endLine: 1, ...place, path: step.path, symbol };
+}
