@@ -27,6 +27,7 @@ export const cues = readDefaults<
   Record<Topic | "politeness" | "asking" | "changing" | "containing" | "qualifying" | "subject", string> & {
     verbs: Record<Verb, string>;
     hints: Record<Hint, string>;
+    first_files: Record<string, string>;
     files: { words: string; paths: string }[];
   }
 >("cues");

@@ -3,7 +3,6 @@ import type { ToolCalling } from "../core/model.ts";
 
 type Said =
   | "planning"
-  | "plan_example"
   | "task"
   | "question"
   | "recap"

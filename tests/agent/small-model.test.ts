@@ -296,3 +296,8 @@ test("a secret beside a value that freeai swaps is never sent", async () => {
   expect(project.read("a.py")).toContain(`"${key}", 50`);
   expect(JSON.stringify(requests)).not.toContain(key);
 });
+
+test("in an empty folder, the language that is asked for names the first file", async () => {
+  const { run } = await small(makeProject(), []);
+  expect((await run("make a python program that greets people", { plan: "only" })).text).toBe("1. Write main.py");
+});

@@ -86,10 +86,13 @@ function isChat(task: Task): boolean {
 
 function stepsSchema(task: Task, tools: readonly Tool[]): JsonSchema {
   const anyOf = (shapes: Shape[]) => ({ anyOf: [...shapes, openStep].map(schemaOf) });
-  const stepFor = (part: Part) =>
-    part.verb === "git" || askedFor(task, tools, [part]).length > 0
-      ? schemaOf({ action: "open", fields: { what: { const: part.text } } })
-      : anyOf(everyStep(task));
+  const stepFor = (part: Part) => {
+    const what = { const: part.text };
+    if (part.verb === "git" || askedFor(task, tools, [part]).length > 0)
+      return schemaOf({ action: "open", fields: { what } });
+    const path = part.verb === "add" && task.gathered.absent.find((path) => part.text.includes(path));
+    return anyOf(path ? [{ action: "write", fields: { path: { const: path }, what } }] : everyStep(task));
+  };
   // Left to itself, a small model drops half of a request, or pads its plan with steps that nobody asked for.
   const { parts } = task.gathered;
   if (isNarrowed(task) && (parts.length > 1 || askedFor(task, tools).length > 0))

@@ -29,7 +29,7 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string, { small }
       { role: "system", content: [prompts.system.guided, ...(small ? [] : [say("planning")]), rulesets].join("\n") },
       ...examples,
     ],
-    briefing: small ? `${say("planning")}\n${say("plan_example")}` : undefined,
+    briefing: small ? say("planning") : undefined,
     instruct: (task, what, step) =>
       step ? undefined : say("open_step", { what, actions: choicesFor(task, tools, false).names }),
     resultMessage(call, output, final) {

@@ -25,7 +25,9 @@ export function newFile({ prose, verb, absent }: Wish, { files }: Lookup): Optio
       !path.endsWith("/") &&
       (!path.startsWith(".") || /ignore$|rc$|config$|^\.\w+[/.]|^\.(env|gitattributes)$/.test(path)),
   );
-  const path = isEmpty ? (paths.find(isCode) ?? paths[0]) : paths.find(isWanted);
+  const [byLanguage] =
+    Object.entries(cues.first_files).find(([, words]) => files.length === 0 && holds(prose, words)) ?? [];
+  const path = isEmpty ? (paths.find(isCode) ?? byLanguage ?? paths[0]) : paths.find(isWanted);
   return path ? { step: { action: "write", path, what: "" } } : undefined;
 }
 
