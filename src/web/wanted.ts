@@ -12,9 +12,14 @@ export function wantsWeb(task: string): boolean {
   return typedHosts(task).length > 0 || phrases.some((phrase) => phrase.test(task));
 }
 
+/** The addresses in a task, without the punctuation after them. */
+export function typedUrls(task: string): URL[] {
+  return (task.match(address) ?? []).flatMap((text) => toUrl(text.replace(/[.,;:!?)]+$/, "")) ?? []);
+}
+
 /** The hosts, each with its port, of the addresses in a task. */
 export function typedHosts(task: string): string[] {
-  return (task.match(address) ?? []).flatMap((text) => toUrl(text.replace(/[.,;:!?)]+$/, ""))?.host ?? []);
+  return typedUrls(task).map(({ host }) => host);
 }
 
 /** People and models leave out the scheme: an address with a port is then taken for a local server's. */

@@ -276,14 +276,14 @@ test("tests that failed before the task, unasked, never lead it to another defin
   expect(project.read("src/stats.js")).toBe(statsPackage["src/stats.js"].replace("/ 2", "/ 4"));
 });
 
-test("a page that a question gives is fetched before the model answers", async () => {
+test.each(["http://", ""])("a page that a question gives as %sHOST is fetched, not searched for", async (scheme) => {
   const server = createServer((_, response) =>
     response.setHeader("content-type", "text/plain").end("It is on port 7431."),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close());
   const { run, requests } = await small(makeProject(noTests), ["7431."]);
-  expect((await run(`which port does http://127.0.0.1:${server.address().port}/ give?`)).text).toBe("7431.");
+  expect((await run(`which port does ${scheme}127.0.0.1:${server.address().port}/ give?`)).text).toBe("7431.");
   expect(JSON.stringify(requests[0].messages)).toContain("port 7431");
 });
 

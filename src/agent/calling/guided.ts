@@ -3,7 +3,7 @@ import { problem, prompts, say } from "../../context/prompts.ts";
 import type { Message } from "../../core/message.ts";
 import type { ModelTraits } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
-import { wantsWeb } from "../../web/wanted.ts";
+import { typedUrls, wantsWeb } from "../../web/wanted.ts";
 import type { Task } from "../context.ts";
 import { stepFrom, stepsIn } from "../plan-text.ts";
 import { writeCode } from "../writing/code-request.ts";
@@ -58,7 +58,7 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string, { small }
 /** Given an address or told to search, a small model would answer without looking. */
 function webCallFor(request: string, tools: readonly Tool[]): Move | undefined {
   if (!tools.some(({ name }) => name === "fetch_page") || !wantsWeb(request)) return undefined;
-  const [url] = /https?:\/\/[^\s<>"'`]*[^\s<>"'`.,;:?!)]/.exec(request) ?? [];
+  const url = typedUrls(request)[0]?.href;
   return url ? callOf("fetch_page", { url }) : callOf("web_search", { query: request.slice(0, 200) });
 }
 
