@@ -20,6 +20,7 @@ import { nativeCaller } from "./calling/native.ts";
 import { Checker } from "./checker.ts";
 import type { Parts, Task } from "./context.ts";
 import { Dialogue } from "./dialogue.ts";
+import { PassedChecks } from "./passed-checks.ts";
 import { numbered } from "./plan-text.ts";
 import { placesChanged } from "./recent.ts";
 import { runTask } from "./task.ts";
@@ -41,6 +42,7 @@ export class ModelAgent implements Agent {
   private readonly rulesets: { first: string; last: string };
   private calling: "guided" | "native";
   private recent?: Place[];
+  private readonly passedChecks = new PassedChecks();
 
   constructor(
     private readonly parts: Parts,
@@ -90,7 +92,7 @@ export class ModelAgent implements Agent {
       ...{ request, options, signal, budget, dialogue, mentions },
       conversation: this.conversation,
       level: levelOf(settings.assistance_level),
-      checker: new Checker(),
+      checker: new Checker(this.passedChecks),
       recent: this.recent ?? lastChanged.map((path) => ({ path, startLine: 1, endLine: 40 })),
       gathered: nothingGathered,
       drafts: new Map(),

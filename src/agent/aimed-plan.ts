@@ -1,5 +1,5 @@
 import { aimAt } from "../context/aim/aim.ts";
-import { Lookup } from "../context/aim/lookup.ts";
+import { isSame, Lookup } from "../context/aim/lookup.ts";
 import { framesIn } from "../context/aim/suspects.ts";
 import { isTest } from "../context/aim/wish.ts";
 import { speaksOf } from "../context/cues.ts";
@@ -45,6 +45,7 @@ export async function aimedSteps(task: Task, failure: Failure | undefined): Prom
   const places = chosen
     .flatMap(({ place, subject }) => [place, subject])
     .filter((place) => place !== undefined)
+    .filter((place, index, all) => all.findIndex((other) => isSame(other, place)) === index)
     .map(({ path, symbol, startLine, endLine }) => ({ path, symbol, startLine, endLine }));
   const parts = aims.map(({ text, verb, options: [option] }) => {
     const targets = new Map<string, string[]>(option && "path" in option.step ? [[option.step.path, []]] : []);

@@ -10,10 +10,8 @@ import { propose } from "./planner.ts";
 import { type Checkpoint, checkAndRepair } from "./repair.ts";
 import { PlanDisproved, runStep } from "./steps.ts";
 
-const mostReplans = 2;
-
 /** Has the steps approved, runs them, and checks the result. */
-export async function carryOut(task: Task, steps: Step[]): Promise<void> {
+export async function carryOut(task: Task, steps: Step[], mostReplans = 2): Promise<void> {
   const done: Step[] = [];
   let remaining = steps;
   for (let replans = 0; ; replans++) {

@@ -10,8 +10,10 @@ import { wordsOf } from "../ranking/words.ts";
 import type { Command } from "../shell/shell.ts";
 import { scopeOf, type Task, TaskStop } from "./context.ts";
 import type { Failure } from "./gathering.ts";
+import type { PassedChecks } from "./passed-checks.ts";
 
 const mostMs = 15 * 60_000;
+const slowMs = 45_000;
 /** A draft may loop for ever, so a later run gets only this long, given how long the first one took. */
 const patienceFor = (baselineMs: number) => Math.min(mostMs, 30_000 + 10 * baselineMs);
 
@@ -62,6 +64,8 @@ export class Checker {
 
   /** What the user has let a check do beyond the sandbox. One answer serves the whole task. */
   private readonly widened = new Map<string, Partial<Command>>();
+
+  constructor(private readonly passed: PassedChecks) {}
 
   async choose(task: Task, paths: string[]): Promise<Check[]> {
     if (this.required && task.options.test) return [this.required];
@@ -148,8 +152,15 @@ export class Checker {
     if (permission.outcome !== "allowed") return permission.reason;
 
     task.emit({ type: "check-started", check, baseline });
+    const fingerprint = await task.workspace.fingerprint();
+    const known = baseline && !check.required ? this.passed.find(keyOf(check), fingerprint) : undefined;
+    if (known) {
+      task.emit({ type: "check-finished", check, baseline, passed: true, summary: `${known.summary} last time` });
+      return known;
+    }
     const started = performance.now();
-    let result = await launch(this.widened.get(keyOf(check)) ?? {});
+    const hint = baseline && !check.required ? setTimeout(() => adviseOnSlow(task, check), slowMs) : undefined;
+    let result = await launch(this.widened.get(keyOf(check)) ?? {}).finally(() => clearTimeout(hint));
     const unconfined = result.blocked === "files";
     const wider = result.blocked && (await permit({ kind: "network", command, unconfined }));
     if (wider?.outcome === "allowed") {
@@ -161,8 +172,15 @@ export class Checker {
       result.blocked && `the sandbox kept it from ${unconfined ? "files outside the project" : "the network"}`;
     task.emit({ type: "check-finished", check, baseline, passed: outcome.passed, summary: blocked ?? outcome.summary });
     if (blocked) return `${blocked}. ${wider && "reason" in wider ? wider.reason : ""}`.trim();
-    return { ...outcome, output: result.output, ms: performance.now() - started };
+    const run = { ...outcome, output: result.output, ms: performance.now() - started };
+    this.passed.note(keyOf(check), fingerprint, run);
+    return run;
   }
+}
+
+function adviseOnSlow({ emit }: Task, { command }: Check): void {
+  const text = `\`${command}\` is slow, and runs again after the change. \`freeai config --test COMMAND\` picks another check for this project, and \`--test none\` turns checks off.`;
+  emit({ type: "notice", level: "info", text });
 }
 
 const keyOf = ({ cwd, command }: Check) => `${cwd}\0${command}`;

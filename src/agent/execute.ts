@@ -12,6 +12,8 @@ import { argumentsFor, isNameOf, toolNamed } from "./calling/arguments.ts";
 import { askedFor } from "./calling/choices.ts";
 import { scopeOf, type Task, TaskStop } from "./context.ts";
 
+const mostPrinted = 8000;
+
 export type Stage = "planning" | "working" | "repairing";
 
 /** Why a call was not run: it was at `fault`, the `rules` forbid it, or the user said `no`, perhaps with a `comment`. */
@@ -47,7 +49,8 @@ export async function execute(task: Task, call: ToolCall, stage: Stage): Promise
     const stoppedBy = obstacleOf(error);
     return { ok: false, output: error.message, summary: error.message.split("\n")[0] ?? "", stoppedBy };
   });
-  task.emit({ type: "tool-finished", name: call.name, ok: outcome.ok, summary: maskSecrets(outcome.summary) });
+  const printed = outcome.printed ? maskSecrets(outcome.printed).slice(-mostPrinted) : undefined;
+  task.emit({ type: "tool-finished", name: call.name, ok: outcome.ok, summary: maskSecrets(outcome.summary), printed });
   const server = serverTools(task).find((tool) => isNameOf(tool, call.name));
   const deed = server?.name ?? call.args.command ?? call.name;
   if (outcome.revert) task.landed.push(outcome);

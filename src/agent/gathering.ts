@@ -1,5 +1,5 @@
 import { gather } from "../context/gather.ts";
-import { intentOf } from "../context/intent.ts";
+import { gitQuestionIn, intentOf } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
 import { wantsWeb } from "../web/wanted.ts";
 import type { Task } from "./context.ts";
@@ -16,7 +16,7 @@ export async function gatherFor(
   task.gathered = await gather({ request, mentions, recent, failure: failure?.places }, task, task.budget, task.signal);
   task.looked = undefined;
   task.aims = undefined;
-  // "Summarise this" means the attached text or the page, and a model that is also shown guesses at the project answers from those.
+  // "Summarise this" means the attached text, the page or the diff, and a model that is also shown guesses at the project answers from those.
   const namesNothing = mentions.length === 0 && !task.gathered.parts.some(({ sure }) => sure);
   if (isAboutOtherText(task) && namesNothing) {
     task.gathered = { ...task.gathered, blocks: [], places: [] };
@@ -34,7 +34,7 @@ export async function gatherFor(
 }
 
 const isAboutOtherText = ({ options, request }: Task) =>
-  (Boolean(options.attachments?.length) || wantsWeb(request)) && intentOf(request) !== "change";
+  Boolean(options.attachments?.length || wantsWeb(request) || gitQuestionIn(request)) && intentOf(request) !== "change";
 
 export interface Failure {
   command: string;

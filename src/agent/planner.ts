@@ -1,5 +1,5 @@
 import { speaksOf } from "../context/cues.ts";
-import { intentOf } from "../context/intent.ts";
+import { gitActionIn, intentOf } from "../context/intent.ts";
 import { problem, say } from "../context/prompts.ts";
 import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
@@ -63,11 +63,11 @@ export async function planOf(task: Task, steps: Step[]): Promise<Plan> {
     if (step.action === "shell" && (await classify(step.command)).network) network.push(step.command);
   }
   const files = [...new Set(reached)];
-  const isVague = steps.some(({ action }) => action === "open");
-  const checks = await task.checker.choose(
-    task,
-    isVague ? [...files, ...task.gathered.parts.flatMap(({ targets }) => [...targets.keys()])] : files,
-  );
+  const isVague = steps.some((step) => step.action === "open" && !gitActionIn(step.what));
+  const guessed = isVague ? task.gathered.parts.flatMap(({ targets }) => [...targets.keys()]) : [];
+  // Should a command change files after all, their checks are found then.
+  const edits = isVague || files.length > 0 || task.options.test !== undefined;
+  const checks = edits ? await task.checker.choose(task, [...files, ...guessed]) : [];
   // Models like to end on the tests, which the checks run anyway, and with repairs.
   const last = steps.at(-1);
   const endsInTests =

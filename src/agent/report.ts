@@ -21,6 +21,7 @@ export interface Facts {
 }
 
 const mostListed = 20;
+const mostFailures = 5;
 
 const headlines: Record<Evidence, string> = {
   "test-of-change-passes": "Done and checked: a test of this change passes.",
@@ -34,7 +35,8 @@ const headlines: Record<Evidence, string> = {
 export function reportOf(facts: Facts, style: LevelLimits["report"]): string {
   const { status, changes, findings, left, undone } = facts;
   const changed = style === "terse" ? changes.map(({ path }) => code(path)) : changes.map(describeChange);
-  const ranNothing = findings.length === 0 && status !== "declined" && (style !== "terse" || status !== "done");
+  const hadCause = changes.length > 0 || undone;
+  const ranNothing = findings.length === 0 && hadCause && (style !== "terse" || status !== "done");
   const checks = findings.filter((finding) => style !== "terse" || !finding.after?.passed).map(describeFinding);
   const cause = style === "terse" ? undefined : findings.find(isBroken)?.after?.cause;
   const lines = [
@@ -87,7 +89,9 @@ function describeFinding(finding: Finding): string {
     : after.passed && before && !before.passed
       ? `; before: ${before.summary}`
       : "";
-  return `${code(check.command)}: ${after.summary}${history}.`;
+  const fresh = after.tests ? after.failures.filter((name) => !before?.failures.includes(name)) : [];
+  const named = fresh.length > 1 ? ` Newly failing: ${firstFew(fresh.map(code), mostFailures)}.` : "";
+  return `${code(check.command)}: ${after.summary}${history}.${named}`;
 }
 
 const code = (text: string) => (text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``);

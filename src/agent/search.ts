@@ -40,6 +40,8 @@ export class Search {
     const { findings } = task.checker;
     // Any other check says nothing for the change: among many drafts, it would favour one that does nothing.
     const testsTheChange = broken.check.required && broken.before?.passed === false;
+    // The words alone gave this edit, so another that pleased the check would not be what they ask.
+    if (!testsTheChange && first?.commission.ready !== undefined && first.code === first.commission.ready) return false;
     if (!testsTheChange && drafting) drafting.spares = drafting.spares.filter((spare) => "code" in spare);
     if (await this.trySpares(step)) return true;
 
@@ -59,6 +61,7 @@ export class Search {
     // The first draft is the likeliest to be what was asked for, even though the check objects to it.
     if (first?.code !== undefined && (!testsTheChange || step.action !== "edit")) {
       task.drafts.set(keyOf(step), { commission: first.commission, spares: [{ code: first.code }], tried: [] });
+      task.emit({ type: "notice", level: "info", text: "No other draft passed. Back to the first." });
       await this.redo(step, { draw: Infinity, fromSpares: true });
     } else await this.takeBack();
     task.checker.findings = findings;
@@ -92,12 +95,10 @@ export class Search {
   }
 
   private async attempt(step: CodeStep, retry: Retry): Promise<boolean> {
-    if (step !== this.from.step && !retry.fromSpares)
-      this.task.emit({
-        type: "notice",
-        level: "info",
-        text: `Trying another place: ${describeStep({ ...step, what: "" })}`,
-      });
+    if (!retry.fromSpares) {
+      const other = step === this.from.step ? "draft." : `place: ${describeStep({ ...step, what: "" })}`;
+      this.task.emit({ type: "notice", level: "info", text: `Taking that back, and trying another ${other}` });
+    }
     if (!(await this.redo(step, retry))) return false;
     const started = performance.now();
     const broken = await this.task.checker.verify(this.task);

@@ -4,6 +4,7 @@ import { say } from "../context/prompts.ts";
 import { dropFiller } from "../context/rulesets.ts";
 import { messageOf, UsageError, unlessRefused } from "../core/errors.ts";
 import type { Status, TaskResult } from "../core/result.ts";
+import { answerIfAbsent } from "./absent-names.ts";
 import { aimedSteps } from "./aimed-plan.ts";
 import { carryOut } from "./carry-out.ts";
 import { sourcesOf } from "./citations.ts";
@@ -16,6 +17,7 @@ import { planOf, propose } from "./planner.ts";
 import { checkAndRepair } from "./repair.ts";
 import { reportOf } from "./report.ts";
 import { runOpen } from "./steps.ts";
+import { typedCommand } from "./typed-command.ts";
 
 /** `text` is the answer, the plan, or the reason for stopping. */
 type Ending = { status: Status; text?: string };
@@ -35,8 +37,14 @@ export async function runTask(task: Task, images?: string[]): Promise<TaskResult
 async function work(task: Task, images?: string[]): Promise<Ending> {
   const { request, options } = task;
   const intent = intentOf(request);
-  const failure = await task.checker.firstFailure(task);
-  const aimed = images ? undefined : await aimedSteps(task, failure);
+  const absent = await answerIfAbsent(task);
+  if (absent) {
+    task.emit({ type: "delta", kind: "prose", text: absent });
+    return { status: "answered", text: absent };
+  }
+  const command = await typedCommand(task);
+  const failure = command ? undefined : await task.checker.firstFailure(task);
+  const aimed = command ? [command] : images ? undefined : await aimedSteps(task, failure);
   if (!aimed)
     await gatherFor(task, say(intent === "question" ? "question" : "task", { task: request }), { failure, images });
 
@@ -59,7 +67,8 @@ async function work(task: Task, images?: string[]): Promise<Ending> {
       text: [numbered(plan.steps), ...plan.checks.map(({ command }) => `Check: ${command}`)].join("\n"),
     };
   }
-  await carryOut(task, proposal.steps);
+  // A command that fails has given its answer.
+  await carryOut(task, proposal.steps, command ? 0 : undefined);
   return { status: "done" };
 }
 

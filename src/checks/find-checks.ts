@@ -5,6 +5,7 @@ import { readProjectState } from "../config/project-state.ts";
 import type { TextFile } from "../core/change.ts";
 import type { Check } from "../core/plan.ts";
 import type { Project } from "../core/project.ts";
+import { isNone } from "../core/settings.ts";
 import { listedToolchains } from "./listed-toolchains.ts";
 import { node } from "./node.ts";
 import { python } from "./python.ts";
@@ -28,6 +29,7 @@ const maxPaths = 50;
  */
 export async function findChecks(project: Project, workspace: Files, paths: string[]): Promise<Check[]> {
   const { test } = readProjectState(project);
+  if (isNone(test)) return [];
   if (test) return [{ command: test, cwd: "", kind: "test", required: false }];
 
   const changing = paths.filter((path) => !isAbsolute(path) && languageOf(path)?.kind !== "docs");

@@ -24,6 +24,10 @@ export function relatedTests(path: string, files: string[]): string[] {
     .sort((a, b) => closeness(b) - closeness(a));
 }
 
+/** The tests that are named after a word, such as `termui`, or after a file name. */
+export const testsAbout = (name: string, files: string[]) =>
+  files.filter((file) => isRunnableTest(file) && subjectOf(file) === subjectOf(name));
+
 function subjectOf(path: string): string {
   const { name, dir } = posix.parse(path);
   const stem = name.replace(testMark, "");

@@ -1,9 +1,10 @@
 import type { TextFile } from "../core/change.ts";
+import { codeLinesOf } from "./comments.ts";
 import { grammarOf } from "./grammars.ts";
 import { languageOf } from "./language.ts";
 import { usesOf } from "./names/uses.ts";
 import { withTree } from "./parser.ts";
-import { lineFinder, occurrences, type Span } from "./text.ts";
+import { escapeRegExp, lineFinder, occurrences, type Span } from "./text.ts";
 
 export interface Reference {
   path: string;
@@ -17,6 +18,10 @@ export async function referencesTo(name: string, files: TextFile[]): Promise<Ref
     references.push(linesAt(file, await spansOf(name, file)));
   return references.flat();
 }
+
+/** By the text alone, so it serves a fragment too. A method of that name does not count. */
+export const callsFunction = (code: string, name: string) =>
+  new RegExp(`(?<![\\w$.])${escapeRegExp(name)}\\(`).test(codeLinesOf(code).join("\n"));
 
 async function spansOf(name: string, { path, text }: TextFile): Promise<Span[]> {
   const language = languageOf(path)?.name;

@@ -19,7 +19,7 @@ export async function syntaxErrors(file: TextFile): Promise<{ line: number; mess
 
 export async function faultsIn(language: string | undefined, text: string): Promise<Fault[] | undefined> {
   if (language === "json") return jsonFaults(text).catch(noneIfTooDeep);
-  if (language === "yaml") return yamlFaults(text).catch(noneIfTooDeep);
+  if (language === "yaml") return isTemplate(text) ? undefined : yamlFaults(text).catch(noneIfTooDeep);
   if (language === "toml") return tomlFaults(text);
   if (language === "vue") return embeddedFaults(text);
   if (!language || (language !== "css" && !grammarOf(language))) return undefined;
@@ -87,6 +87,10 @@ async function jsonFaults(text: string): Promise<Fault[]> {
   visit(text, { onError }, { allowTrailingComma, allowEmptyContent: true });
   return faults;
 }
+
+/** A Helm chart or a Jinja file is YAML only once it has been filled in. */
+const isTemplate = (text: string) =>
+  /^[^"'#\n]*(?:(?<!\$)\{\{-? ?(?:[.$]|(?:if|range|with|include|define)\b)|\{%-? )/m.test(text);
 
 async function yamlFaults(text: string): Promise<Fault[]> {
   // In the bundle, a CommonJS package that is imported late has only its default export.

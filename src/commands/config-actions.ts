@@ -3,7 +3,7 @@ import { readProjectState, updateProjectState } from "../config/project-state.ts
 import { parseSetting, settingsFile } from "../config/settings.ts";
 import type { SettingKey } from "../config/settings-values.ts";
 import { printable } from "../core/printable.ts";
-import { ollamaName, type Settings } from "../core/settings.ts";
+import { isNone, ollamaName, type Settings } from "../core/settings.ts";
 import { modelsOn } from "../models/catalog.ts";
 import { refuseCloudName } from "../models/installed.ts";
 import { activeServer, allServers, embeddingServer } from "../models/servers.ts";
@@ -53,6 +53,7 @@ async function usableName(
   name: string,
   ability: "completion" | "embedding",
 ): Promise<string> {
+  if (ability === "embedding" && isNone(name)) return name;
   refuseCloudName(name);
   const server = (ability === "completion" ? activeServer : embeddingServer)(host.server, settings);
   const installed = await modelsOn(server, host.signal).catch(() => host.signal.throwIfAborted());

@@ -12,7 +12,7 @@ export const settingFlags: { key: SettingKey; flags: string; about: string; offe
   { key: "assistance_level", flags: "--assistance <level>", about: "how much help the model gets", offer: levels },
   { key: "temperature", flags: "--temperature <number>", about: "0 to 2" },
   { key: "context", flags: "--context <tokens>", about: "the model's window, such as 8192 or 8k" },
-  { key: "embedding_model", flags: "--embedding-model <name>", about: "the model behind the index" },
+  { key: "embedding_model", flags: "--embedding-model <name>", about: "the model behind the index, or none" },
   {
     key: "tool_calling",
     flags: "--tool-calling <way>",
@@ -35,7 +35,7 @@ export const addConfig: AddCommand = (program, host) => {
     config.addOption(option);
   }
   config
-    .option("--test <command>", "the check to run, for this project")
+    .option("--test <command>", "the check to run for this project, or none")
     .option("--reset-prompts", "ask this project's one-time questions again")
     .addHelpText("after", '\nThe value "default" removes a setting.')
     .action(async (flags: ConfigFlags) => (await import("./config-actions.ts")).configure(host, flags));

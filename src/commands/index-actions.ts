@@ -1,6 +1,7 @@
 import { readProjectState, updateProjectState } from "../config/project-state.ts";
 import { Failure, messageOf, UsageError } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
+import { isNone } from "../core/settings.ts";
 import { type EmbeddingProgress, embedIndex } from "../index/embed-index.ts";
 import { ProjectIndex } from "../index/project-index.ts";
 import { type Embedder, openEmbedderOn } from "../models/embedder.ts";
@@ -24,6 +25,7 @@ export async function buildIndex(host: Host, rebuild: boolean): Promise<void> {
   terminal.print(`${describeWords(index)} ${changed > 0 ? `Read ${counted(changed, "file")}.` : "Nothing changed."}`);
   if (changed > 0) noteSkipped(host, index);
 
+  if (isNone(currentSettings(host).embedding_model)) return;
   const embedder = await openEmbedder(host).catch((error) => {
     if (!(error instanceof UsageError)) throw error;
     terminal.print(printable(`Search works by names and words, but not yet by meaning: ${error.message}`));
@@ -78,7 +80,8 @@ export async function showIndexStatus(host: Host): Promise<void> {
   const vectors = index.vectors.record();
   const time = vectors && left > 0 ? `, ${timeLeft(left / vectors.perSecond)}` : "";
   const model = vectors?.model ?? currentSettings(host).embedding_model;
-  terminal.print(printable(`Embedded: ${live.size - left} of ${live.size} with ${model}${time}.`));
+  if (isNone(currentSettings(host).embedding_model)) terminal.print("Embedding is off.");
+  else terminal.print(printable(`Embedded: ${live.size - left} of ${live.size} with ${model}${time}.`));
   terminal.print(printable(`Kept in ${index.folder}`));
   noteSkipped(host, index);
 }

@@ -2,7 +2,7 @@ import { parseSetting } from "../config/settings.ts";
 import { Failure, UsageError } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
 import { printable } from "../core/printable.ts";
-import type { Settings } from "../core/settings.ts";
+import { isNone, type Settings } from "../core/settings.ts";
 import { listModels, matchModels } from "../models/installed.ts";
 import { openModel } from "../models/open-model.ts";
 import { openOnOllama } from "../models/open-on-ollama.ts";
@@ -97,6 +97,8 @@ const named = (name: string, table: Suggestion[]) => table.find((each) => each.n
 /** freeai works without one, so only an embedder that was asked for by name can fail the set-up. */
 async function setUpEmbedder(host: Host, downloads: Downloads, wanted?: string): Promise<string | undefined> {
   const { embedding_model: current, embedding_server } = currentSettings(host);
+  if (isNone(wanted)) await changeSettings(host, { embedding_model: wanted });
+  if (isNone(wanted ?? current)) return undefined;
   if (embedding_server && !wanted) return current;
   const isOwnChoice = wanted !== undefined || !catalogue.embedder.some(({ name }) => name === current);
   const choices = isOwnChoice

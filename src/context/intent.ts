@@ -39,3 +39,10 @@ export function gitActionIn(phrase: string): string | undefined {
   const order = phrase.replace(/^\w+ \d+: /, "");
   return verbOf(order) === "git" ? orderIn(order)?.toLowerCase() : undefined;
 }
+
+/** The git action that would answer a question about the work in progress or the latest commits. */
+export function gitQuestionIn(request: string): "diff" | "log" | undefined {
+  if (intentOf(request) !== "question") return undefined;
+  if (speaksOf(request.trim(), "own_commits")) return "log";
+  return speaksOf(request.trim(), "own_changes") ? "diff" : undefined;
+}

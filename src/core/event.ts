@@ -32,7 +32,8 @@ export type EventBody =
   | { type: "tool-started"; call: ToolCall }
   /** About to land, with no question asked. A change that asks is shown by its question instead. */
   | { type: "change"; change: FileChange }
-  | { type: "tool-finished"; name: string; ok: boolean; summary: string }
+  /** `printed` is the end of what a command printed. */
+  | { type: "tool-finished"; name: string; ok: boolean; summary: string; printed?: string }
   /** `baseline` is the run before any change. */
   | { type: "check-started"; check: Check; baseline: boolean }
   | { type: "check-finished"; check: Check; baseline: boolean; passed: boolean; summary: string }

@@ -3,6 +3,9 @@ import type { ToolCalling } from "./model.ts";
 export const levels = ["low", "full", "ultra"] as const;
 export type Level = (typeof levels)[number];
 
+/** As the embedder, or as a project's check: there is to be none. */
+export const isNone = (value: string | undefined) => value?.toLowerCase() === "none";
+
 /** The name of the server that needs no adding: the one at OLLAMA_HOST. */
 export const ollamaName = "ollama";
 

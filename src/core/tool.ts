@@ -9,6 +9,8 @@ export interface ToolResult {
   output: string;
   /** One line for the screen. */
   summary: string;
+  /** What a command printed, which the user sees too. */
+  printed?: string;
   /** It failed for want of a permission, and this would do it again with more. */
   wider?: Action;
   /** The output is the code at these places. It fits its budget already and must arrive unaltered. */

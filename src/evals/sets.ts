@@ -29,7 +29,7 @@ export function readSet(path: string): TaskSet {
   if (!entryAt(folder)?.isDirectory()) throw new UsageError(`${path} is not a folder. Name a folder of task files.`);
   if (isQuixBugs(folder)) return { name: "quixbugs", tasks: quixBugsTasks(folder), blind: false };
   const name = basename(folder);
-  return { name, tasks: tasksIn([folder]), blind: name === "set-aside" };
+  return { name, tasks: tasksIn([folder]), blind: name.startsWith("set-aside") };
 }
 
 function tasksIn(folders: string[]): Task[] {

@@ -3,7 +3,7 @@ import { readProjectState, updateProjectState } from "../config/project-state.ts
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Finder, Hit } from "../core/finder.ts";
 import type { Project } from "../core/project.ts";
-import type { Settings } from "../core/settings.ts";
+import { isNone, type Settings } from "../core/settings.ts";
 import { openEmbedderOn } from "../models/embedder.ts";
 import { embeddingServer } from "../models/servers.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -62,7 +62,8 @@ export class ProjectFinder implements Finder {
       const isFirst = !this.index.words.manifest();
       if (isFirst) this.options.notify("Indexing names and words.");
       await this.index.fresh({ signal, patienceMs: patienceMs.index }, async () => {});
-      if (isFirst) this.options.notify("Indexed. Embedding follows between tasks; `freeai index` does it all at once.");
+      if (isFirst && this.embeds())
+        this.options.notify("Indexed. Embedding follows between tasks; `freeai index` does it all at once.");
     });
   }
 
@@ -114,7 +115,7 @@ export class ProjectFinder implements Finder {
 
   private async vectorOf(query: string, signal: AbortSignal): Promise<number[] | undefined> {
     const stored = this.index.vectors.record();
-    if (!stored) return undefined;
+    if (!stored || !this.embeds()) return undefined;
     const timeUp = AbortSignal.timeout(patienceMs.embedder);
     const either = AbortSignal.any([signal, timeUp]);
     try {
@@ -132,9 +133,13 @@ export class ProjectFinder implements Finder {
 
   private async embedBehind(signal: AbortSignal): Promise<void> {
     await this.releaseTask();
-    if (!this.isWanted()) return;
+    if (!this.isWanted() || !this.embeds()) return;
     const { refused } = await embedIndex(this.index, await this.openEmbedder(signal), signal);
     if (refused.length > 0) this.embeddingNews = "The embedder refused some text. `freeai index` names it.";
+  }
+
+  private embeds(): boolean {
+    return !isNone(this.options.settings().embedding_model);
   }
 
   private openEmbedder(signal: AbortSignal) {

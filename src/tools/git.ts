@@ -108,7 +108,9 @@ async function diff(repository: Repository, only: string[], signal: AbortSignal)
   const git = await repository.reader();
   const hasCommits = (await git.raw(["rev-parse", "--quiet", "--verify", "HEAD"])) !== "";
   const flags = ["--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
-  const result = await repository.show(["diff", ...flags, hasCommits ? "HEAD" : "--cached", ...only], signal);
+  const compared = [...flags, hasCommits ? "HEAD" : "--cached", ...only];
+  const shown = await repository.show(["diff", ...compared], signal);
+  const result = { ...shown, printed: (await git.raw(["diff", "--stat", ...compared])).trimEnd() };
   const fresh = await git.raw([
     "ls-files",
     "-z",

@@ -82,6 +82,7 @@ function resultOf(outcome: Outcome & { job?: string }, { timeoutMs = 0, reader }
   const result = (ok: boolean, summary: string, note: string): ToolResult => ({
     ok,
     summary,
+    printed: output.trimEnd(),
     output: [output.trimEnd(), note].filter(Boolean).join("\n") || "(no output)",
   });
   if (job)

@@ -5,7 +5,7 @@ import { printable } from "../core/printable.ts";
 import { renderDiff } from "./diff-view.ts";
 import { paint } from "./paint.ts";
 import { RequestView } from "./request-view.ts";
-import { fewOnOneLine, hang, oneLine, revealed } from "./text.ts";
+import { clip, fewOnOneLine, hang, oneLine, revealed } from "./text.ts";
 
 /** Where finished lines go. */
 export interface Page {
@@ -20,6 +20,7 @@ export const stepMarks: Record<StepState, string> = {
 };
 
 const mostPlaces = 8;
+const mostLines = { alone: 60, inPassing: 5 };
 
 /** Turns a task's progress into finished lines, for every front end. The reply and the report are not its part. */
 export class Transcript {
@@ -55,6 +56,7 @@ export class Transcript {
       case "tool-finished":
         if (event.ok && this.diffShown) break;
         this.item(event.ok ? paint.dim("·") : paint.yellow("!"), paint.dim(outcomeText(event.summary, this.call)));
+        if (event.printed) this.page.print(printedText(event.printed, this.linesPrinted, this.page.columns));
         break;
       case "step-finished": {
         const step = this.steps[event.index];
@@ -76,6 +78,11 @@ export class Transcript {
     }
   }
 
+  /** A plan that is one command is there for what it prints. */
+  private get linesPrinted(): number {
+    return this.steps.length === 1 && this.steps[0]?.action === "shell" ? mostLines.alone : mostLines.inPassing;
+  }
+
   private item(mark: string, text: string): void {
     this.page.print(hang(`${mark} `, text, this.page.columns));
   }
@@ -92,6 +99,12 @@ function outcomeText(summary: string, call?: ToolCall): string {
   const text = printable(summary).replace(/:$/, ".");
   if (typeof subject !== "string" || summary.includes(subject)) return text;
   return `${call?.name === "shell" ? "$" : call?.name} ${oneLine(subject)}: ${text}`;
+}
+
+function printedText(printed: string, most: number, width: number): string {
+  const lines = printable(printed).replaceAll("\t", "    ").split("\n");
+  const shown = lines.length > most ? ["…", ...lines.slice(-most)] : lines;
+  return shown.map((line) => clip(`${paint.dim("  │")} ${line}`, width)).join("\n");
 }
 
 function noticeText(level: "info" | "warning", text: string, width: number): string {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
 import type { FileChange, TextFile } from "../core/change.ts";
 import { Refusal } from "../core/errors.ts";
@@ -13,7 +14,7 @@ import { RunningTask } from "./running-task.ts";
 import { textOf } from "./text.ts";
 import { Touched } from "./touched.ts";
 import { carryOut, type LeftFile, planUndo } from "./undo.ts";
-import type { RunKind } from "./watch/snapshot.ts";
+import { type RunKind, stampOf } from "./watch/snapshot.ts";
 import { inverseOf, type Write } from "./write-files.ts";
 
 /** The project's files, as a task may read and change them. Every write goes through `apply`. */
@@ -46,6 +47,13 @@ export class Workspace {
   /** For a change to the tree that is not the task's to take back, such as a switch of branch. */
   forgetListing(): void {
     this.listing = undefined;
+  }
+
+  /** Differs whenever a listed file has been written, added or removed. */
+  async fingerprint(): Promise<string> {
+    const hash = createHash("sha256");
+    for (const path of await this.files()) hash.update(`${path}\0${stampOf(entryAt(resolve(this.root, path)))}\0`);
+    return hash.digest("hex");
   }
 
   resolve(path: string): string {

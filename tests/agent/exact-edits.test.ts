@@ -69,11 +69,44 @@ describe("with no call", () => {
     expect(read("a.py")).toBe(code.replace("32", "64"));
   });
 
+  test("the comment after a value changes with it", async () => {
+    const code = "package a\n\nconst (\n\tmaxUpload = 32 << 20 // 32 MB\n)\n";
+    const { read } = await after({ "a.go": code }, "the max upload should be 64 MB instead of 32");
+    expect(read("a.go")).toBe(code.replaceAll("32", "64"));
+  });
+
+  test("the new wording may come first, in single quotes", async () => {
+    const files = { "greet.py": greet, "tests/check_greet.py": 'WANTED = "Unknown user: bo"\n' };
+    const { read } = await after(files, "greet: say 'No such user' instead of 'Unknown user'");
+    expect(read("tests/check_greet.py")).toBe('WANTED = "No such user: bo"\n');
+  });
+
+  test("a value that a test objects to is kept, and no other draft is tried", async () => {
+    const project = makeProject({
+      "package.json": JSON.stringify({ scripts: { test: "grep -q 10 limit.js" } }),
+      "limit.js": "const MAX_LINES = 10;\n",
+    });
+    const { run, requests } = await assistantFor(project, [], { model: smallModel });
+    expect((await run("set MAX_LINES to 20")).status).toBe("failed");
+    expect([project.read("limit.js"), requests.length]).toEqual(["const MAX_LINES = 20;\n", 0]);
+  });
+
   test("a section is written in the user's words", async () => {
     const old = "# Tool\n\n## Usage\n\nRun it.\n";
     const { read } = await after({ "README.md": old }, "add a Setup section to the readme: npm install tool");
     expect(read("README.md")).toBe(`${old}\n## Setup\n\n\`\`\`sh\nnpm install tool\n\`\`\`\n`);
   });
+});
+
+test("a caller is written again until it does without the function that is to go", async () => {
+  const code = "def log_it(x):\n    print(x)\n\n\ndef double(x):\n    y = log_it(x) or x\n    return y * 2\n";
+  const drafts = ["def double(x):\n    return (log_it(x) or x) * 2", "def double(x):\n    return x * 2"];
+  const { read } = await after(
+    { "a.py": code },
+    "remove log_it()",
+    drafts.map((draft) => fence(draft)),
+  );
+  expect(read("a.py")).toBe(`${drafts[1]}\n`);
 });
 
 test.each([

@@ -189,7 +189,7 @@ test("a claim of success with no calls is reported as nothing changed", async ()
   const { run, ofType } = await native(makeProject(), replies, { settings: { tool_calling: "native" } });
   const result = await run("create x.txt");
   expect(result.status).toBe("failed");
-  expect(result.text).toMatch(/Nothing changed\.\n- No checks ran/);
+  expect(result.text).toMatch(/Nothing changed\./);
   expect(ofType("step-finished")).toMatchObject([{ state: "failed" }]);
 });
 

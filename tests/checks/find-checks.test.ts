@@ -132,4 +132,6 @@ test("the user's own check replaces the search", async () => {
   const project = makeProject(vitest);
   await updateProjectState(project, () => ({ test: "./ci" }));
   expect(await findChecks(project, new Workspace(project), ["a.ts"])).toMatchObject([{ command: "./ci", cwd: "" }]);
+  await updateProjectState(project, () => ({ test: "None" }));
+  expect(await findChecks(project, new Workspace(project), ["a.ts"])).toEqual([]);
 });

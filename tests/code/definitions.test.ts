@@ -109,3 +109,11 @@ it("finds a YAML key that is repeated in one map", async () => {
   const text = "a:\n  b: 1\nb: 2\nc:\n  b: 3\n  b: 4\n";
   expect(await syntaxErrors({ path: "a.yml", text })).toEqual([{ line: 6, message: "repeated key" }]);
 });
+
+test.each([
+  ["{{- if .Values.on }}\nimage: {{ .repo }}:{{ .tag }}\n{{- end }}\n", undefined],
+  ["{% for a in b %}\n- {{ a }}\n{% endfor %}\n", undefined],
+  ['name: "{{ .Version }}"\nname: again\n', 1],
+])("a template is not judged as YAML: %j", async (text, faults) => {
+  expect((await syntaxErrors({ path: "chart.yaml", text }))?.length).toBe(faults);
+});

@@ -40,7 +40,11 @@ test.each([
   ["to_text is a bad name, should be as_text", "Rename to_text in shop/text.py to as_text"],
   ["s/to_text/as_text/", "Rename to_text in shop/text.py to as_text"],
   ["rename the cart's total method to amount", "Rename Cart.total in shop/core/cart.py to amount"],
-  ["we don't need price_of anymore", "Delete price_of in shop/core/cart.py"],
+  [
+    "we don't need price_of anymore",
+    "Edit Cart.total in shop/core/cart.py: stop calling price_of",
+    "Delete price_of in shop/core/cart.py",
+  ],
   ["remove shout()", "Delete shout in shop/text.py", "Delete test_shout in tests/test_text.py"],
   ["text.py -> words.py, fix the imports", "Move shop/text.py to shop/words.py"],
   ["move text.py into core/", "Move shop/text.py to shop/core/"],

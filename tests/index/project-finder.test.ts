@@ -15,13 +15,13 @@ const { signal } = new AbortController();
 const files = { "auth.py": "def authenticate(user):\n    return user.verified\n", ...fillers(5) };
 const isIndexed = (project) => existsSync(join(project.data, "index"));
 
-function start(project, answer, server = "http://127.0.0.1:1") {
+function start(project, answer, server = "http://127.0.0.1:1", embedder = "nomic-embed-text") {
   const [confirm, notices] = [vi.fn(async () => answer), []];
   const finder = new ProjectFinder({
     project,
     workspace: new Workspace(project),
     server,
-    settings: () => ({ embedding_model: "nomic-embed-text" }),
+    settings: () => ({ embedding_model: embedder }),
     confirm,
     notify: (text) => notices.push(text),
   });
@@ -77,6 +77,15 @@ test("embedding runs between tasks, and waits for a task in any project", async 
   expect(ollama.inputs).toEqual([]);
   other.finder.afterTask();
   await vi.waitFor(async () => expect(await first("login")).toBe("auth.py"), { timeout: 20_000 });
+});
+
+test("with no embedder, words are searched and nothing is said of it", async () => {
+  const { finder, notices, first } = start(makeProject(files), true, undefined, "none");
+  await finder.beforeTask(signal);
+  finder.afterTask();
+  await sleep(300);
+  await finder.beforeTask(signal);
+  expect([await first("authenticate"), notices]).toEqual(["auth.py", ["Indexing names and words."]]);
 });
 
 test("a new task stops an embedding request that is under way", async () => {

@@ -1,4 +1,4 @@
-import { intentOf } from "../../context/intent.ts";
+import { gitQuestionIn, intentOf } from "../../context/intent.ts";
 import { problem, prompts, say } from "../../context/prompts.ts";
 import type { Message } from "../../core/message.ts";
 import type { ModelTraits } from "../../core/model.ts";
@@ -42,7 +42,9 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string, { small }
     async next(task, turn) {
       if (turn.step) return writeCode(task, turn.step, turn);
       const lookUp =
-        task.model.traits.small && turn.planning && !task.looked ? webCallFor(task.request, tools) : undefined;
+        task.model.traits.small && turn.planning && !task.looked
+          ? (webCallFor(task.request, tools) ?? gitCallFor(task))
+          : undefined;
       if (lookUp) {
         task.looked = [];
         return lookUp;
@@ -60,6 +62,12 @@ function webCallFor(request: string, tools: readonly Tool[]): Move | undefined {
   if (!tools.some(({ name }) => name === "fetch_page") || !wantsWeb(request)) return undefined;
   const url = typedUrls(request)[0]?.href;
   return url ? callOf("fetch_page", { url }) : callOf("web_search", { query: request.slice(0, 200) });
+}
+
+/** Asked what has changed, it would answer from code that the words happen to match. */
+function gitCallFor({ request, project }: Task): Move | undefined {
+  const action = project.isGit ? gitQuestionIn(request) : undefined;
+  return action && callOf("git", { action });
 }
 
 async function pick(task: Task, tools: readonly Tool[], turn: Turn): Promise<Move> {

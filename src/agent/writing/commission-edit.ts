@@ -15,6 +15,8 @@ import { struck } from "./strike.ts";
 import { swapped } from "./swap.ts";
 import { vettingFor } from "./vetting.ts";
 
+const trailingComment = /\s(?:\/\/|#) /;
+
 /** A short target is written again whole; a long one is first narrowed to the lines that must change. */
 export async function commissionEdit(
   task: Task,
@@ -40,7 +42,10 @@ export async function commissionEdit(
     languageOf(path)?.kind === "data" &&
     !["for_all", "adding"].some((cue) => speaksOf(brief.clause, cue));
   const within = { first: (definition?.startLine ?? 1) - 1, last: (definition?.endLine ?? lines.length) - 1 };
-  const entry = isOfOneEntry ? entryFor(lines, within, withoutSparing(brief.clause)) : undefined;
+  // "32 << 20 // 32 MB": the comment after a value changes with it.
+  const line = lines[within.first] ?? "";
+  const isAnnotated = within.first === within.last && trailingComment.test(line.replace(old, "")) && readyFor(line);
+  const entry = isOfOneEntry ? entryFor(lines, within, withoutSparing(brief.clause)) : isAnnotated ? within : undefined;
   if (fits(old, task.budget.rewrite) && !isInHiddenDoc && !entry) {
     const place = definition ? { symbol: definition.symbol } : { old };
     const ready = readyFor(old) || undefined;

@@ -1,4 +1,5 @@
 import { languageOf } from "../../code/language.ts";
+import { callsFunction } from "../../code/references.ts";
 import { speaksOf } from "../../context/cues.ts";
 import { problem, say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
@@ -8,7 +9,7 @@ import { addsWordOf, changesOnlyComments, dropsMuch, newFacts, onlyAdditions } f
 import { choosyDraws } from "./usable.ts";
 
 /** How a small model's draft is mended or turned down, and what a second draw is reminded of. */
-export function vettingFor({ model, gathered, request }: Task, file: TextFile, draw: number) {
+export function vettingFor({ model, gathered, request, plan }: Task, file: TextFile, draw: number) {
   if (!model.traits.small) return { vet: (_old: string, draft: string) => draft, reminder: "" };
   const kind = languageOf(file.path)?.kind;
   const parts = gathered.parts.filter(({ targets }) => targets.has(file.path));
@@ -19,11 +20,15 @@ export function vettingFor({ model, gathered, request }: Task, file: TextFile, d
   const facts = newFacts(wishes, file.text, file.path);
   const reminder = facts.length > 0 ? say("mention", { words: facts.join(", ") }) : problem("same_code");
 
+  const doomed = plan?.steps.flatMap((step) => (step.action === "delete" && step.symbol) || []) ?? [];
+
   function vet(old: string, draft: string): string {
+    const stillCalled = kind === "code" && doomed.find((name) => callsFunction(draft, name));
+    if (stillCalled) throw new Refusal(problem("still_called", { name: stillCalled }));
     if (isChoosy && kind === "code" && !speaksOf(request, "trimmings") && changesOnlyComments(old, draft)) {
       throw new Refusal(problem("same_code"));
     }
-    if (isChoosy && kind !== "docs" && !speaksOf(request, "shortening") && dropsMuch(old, draft))
+    if (isChoosy && kind !== "docs" && doomed.length === 0 && !speaksOf(request, "shortening") && dropsMuch(old, draft))
       throw new Refusal(problem("lost_code"));
     if (kind === "docs" && old.replace(/\s/g, "") === draft.replace(/\s/g, "") && !speaksOf(request, "trimmings")) {
       throw new Refusal(problem("same_code"));

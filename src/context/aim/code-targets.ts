@@ -96,9 +96,11 @@ async function outOfFunction(hit: Target, lookup: Lookup): Promise<Target> {
 export function literalsIn(words: string): string[] {
   const prose = withoutNewValues(words);
   const numbers = prose.match(/(?<![\w.])\d[\d.]*\d\b/g) ?? [];
-  const quotes = [...prose.matchAll(/(?<!\w)(["'`])(.{2,}?)\1(?!\w)/g)].map(([, , quote = ""]) => quote);
-  return [...new Set([...numbers, ...quotes.filter((quote) => wordsOf(quote).length > 0)])];
+  return [...new Set([...numbers, ...quotationsIn(prose).filter((quote) => wordsOf(quote).length > 0)])];
 }
+
+export const quotationsIn = (prose: string) =>
+  [...prose.matchAll(/(?<!\w)(["'`])(.+?)\1(?!\w)/g)].map(([, , text = ""]) => text);
 
 function holdsLiteral({ code, definition }: Target, literal: string): boolean {
   const from = definition ? (definition.docstring?.end ?? definition.head) - definition.start : 0;

@@ -1,10 +1,14 @@
 import { posix } from "node:path";
 import { isTestFile } from "../../code/language.ts";
+import { callsFunction } from "../../code/references.ts";
 import { mentions } from "../../code/text.ts";
 import { wordsOf } from "../../ranking/words.ts";
 import { speaksOf } from "../cues.ts";
-import { isWithin, type Lookup, type Target } from "./lookup.ts";
-import { isCode, isObjectOf, type Option, type Spoken, type Wish } from "./wish.ts";
+import { bodyOf, isSame, isWithin, type Lookup, type Target } from "./lookup.ts";
+import { isAside, isCode, isObjectOf, isTest, type Option, type Spoken, type Wish } from "./wish.ts";
+
+/** Past this, the user had better decide what each should do without it. The report lists them. */
+const mostCallers = 3;
 
 export async function removals(wish: Wish, objects: Spoken[], lookup: Lookup): Promise<Option[]> {
   if (wish.verb !== "delete" && !(wish.verb === undefined && speaksOf(wish.prose, "deleting"))) return [];
@@ -28,7 +32,9 @@ export async function removals(wish: Wish, objects: Spoken[], lookup: Lookup): P
         )
       : files;
   const tests = (await Promise.all(doomed.map((each) => testsOf(each, wish, lookup)))).flat();
+  const callers = (await Promise.all(doomed.map((each) => callersOf(each, doomed, lookup)))).flat();
   return [
+    ...(callers.length > mostCallers ? [] : callers),
     ...[...doomed, ...tests.filter(({ path }) => !whole.includes(path))].map(
       (place): Option => ({
         step: { action: "delete", path: place.path, symbol: place.symbol },
@@ -37,6 +43,26 @@ export async function removals(wish: Wish, objects: Spoken[], lookup: Lookup): P
     ),
     ...whole.map((path): Option => ({ step: { action: "delete", path } })),
   ];
+}
+
+/** An edit for each function that calls a doomed one, and would break without it. A method's name may be anyone's. */
+async function callersOf(callee: Spoken, doomed: Spoken[], lookup: Lookup): Promise<Option[]> {
+  const { name, definition } = callee;
+  if (definition?.kind !== "function" || callee.symbol !== name) return [];
+  const paths = new Set((await lookup.find(`\`${name}\``)).map(({ path }) => path).filter(isCode));
+  const files = await Promise.all([...paths].filter((path) => !isAside(path)).map((path) => lookup.targetsIn(path)));
+  return files
+    .filter((targets) => !targets.some((each) => each.symbol === name && !isSame(each, callee)))
+    .flat()
+    .filter((each) => each.definition.kind === "function" && !isTest(each))
+    .filter((each) => callsFunction(bodyOf(each), name))
+    .filter((each, _, all) => !all.some((inner) => isWithin(inner, each)))
+    .filter((each) => !doomed.some((gone) => isSame(gone, each) || isWithin(each, gone)))
+    .map((place) => ({
+      step: { action: "edit", path: place.path, symbol: place.symbol, what: `stop calling ${name}` },
+      place,
+      subject: callee,
+    }));
 }
 
 /** "Delete the legacy module": the one source file whose name is among the words. */

@@ -2,6 +2,7 @@ import { codeLinesOf } from "../../code/comments.ts";
 import { isTestFile } from "../../code/language.ts";
 import { bestFirst } from "../../ranking/rank.ts";
 import { regExpOf, speaksOf } from "../cues.ts";
+import { quotationsIn } from "./code-targets.ts";
 import type { Lookup } from "./lookup.ts";
 import { isAside, isCode, type Option, type Wish } from "./wish.ts";
 
@@ -16,9 +17,7 @@ export async function rewordings({ prose }: Wish, within: string[], lookup: Look
   const around = prose.replace(stringLiteral, "_");
   if (!wanted || /[\\"'`]/.test(wanted) || speaksOf(around, "new_behaviour") || speaksOf(around, "wrong_result"))
     return [];
-  const given = [...prose.matchAll(/(?<!\w)(["'`])(.+?)\1(?!\w)/g)]
-    .map(([, , text = ""]) => text)
-    .find((text) => text !== wanted);
+  const given = quotationsIn(prose).find((text) => text !== wanted);
 
   const hits = await lookup.find(given ? `"${given}"` : wanted);
   const paths = [...new Set([...within, ...hits.map(({ path }) => path)])].filter(isCode).slice(0, mostFiles);

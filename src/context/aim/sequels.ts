@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isTestFile } from "../../code/language.ts";
 import { escapeRegExp, mentions } from "../../code/text.ts";
+import { describeStep } from "../../core/plan.ts";
 import { speaksOf } from "../cues.ts";
 import type { Aim } from "./aim.ts";
 import type { Lookup } from "./lookup.ts";
@@ -23,7 +24,8 @@ export async function sequelsOf(aims: Aim[], request: string, lookup: Lookup): P
     sequels.push(...(await reexports(option, request, lookup)));
     if (declarations.every(isFree)) sequels.push(...(await declaration(option, declarations, request, lookup)));
   }
-  return sequels
+  const distinct = new Map(sequels.map((option) => [describeStep(option.step), option]));
+  return [...distinct.values()]
     .filter(({ step }) => "path" in step && isFree(step.path))
     .map((option) => ({ text: request, options: [option] }));
 }

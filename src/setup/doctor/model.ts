@@ -2,7 +2,7 @@ import type { ModelResponse } from "ollama/browser";
 import { isAtLeast } from "../../config/versions.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Model } from "../../core/model.ts";
-import { ollamaName, type Server, type Settings } from "../../core/settings.ts";
+import { isNone, ollamaName, type Server, type Settings } from "../../core/settings.ts";
 import { modelsOn } from "../../models/catalog.ts";
 import { withOllama } from "../../models/client.ts";
 import { openEmbedderOn } from "../../models/embedder.ts";
@@ -68,6 +68,7 @@ export async function checkMemory(server: string, model: Model, signal: AbortSig
 }
 
 export async function checkEmbedder(server: string, settings: Settings, signal: AbortSignal): Promise<Finding> {
+  if (isNone(settings.embedding_model)) return ok("None, as you set it.");
   try {
     const embedder = await openEmbedderOn(embeddingServer(server, settings), settings.embedding_model, signal);
     return ok(embedder.name);
