@@ -55,6 +55,7 @@ type Problem =
   | "unbound"
   | "misnamed"
   | "lost_code"
+  | "still_called"
   | "no_code"
   | "repeated"
   | "planning_only"

@@ -110,7 +110,7 @@ it("finds a YAML key that is repeated in one map", async () => {
   expect(await syntaxErrors({ path: "a.yml", text })).toEqual([{ line: 6, message: "repeated key" }]);
 });
 
-test.each([
+it.each([
   ["{{- if .Values.on }}\nimage: {{ .repo }}:{{ .tag }}\n{{- end }}\n", undefined],
   ["{% for a in b %}\n- {{ a }}\n{% endfor %}\n", undefined],
   ['name: "{{ .Version }}"\nname: again\n', 1],
