@@ -122,7 +122,9 @@ async function mayChangeTest(
   stage: Stage,
 ): Promise<boolean> {
   if (stage === "working" && (!plan || speaksOf(instruction, "tests"))) return true;
-  const isPlanned = plan?.steps.some((step) => "path" in step && [step.path, "to" in step && step.to].includes(path));
+  const isPlanned = plan?.steps.some(
+    (step) => "path" in step && (`${path}/`.startsWith(`${step.path}/`) || ("to" in step && step.to === path)),
+  );
   return isPlanned || (await workspace.changes()).some((change) => change.path === path && change.kind === "create");
 }
 

@@ -1,4 +1,5 @@
-import { gather } from "../context/gather.ts";
+import { speaksOf } from "../context/cues.ts";
+import { gather, nothingGathered } from "../context/gather.ts";
 import { gitQuestionIn, intentOf } from "../context/intent.ts";
 import { say } from "../context/prompts.ts";
 import { wantsWeb } from "../web/wanted.ts";
@@ -13,7 +14,9 @@ export async function gatherFor(
   const { request, mentions, recent, conversation, emit } = task;
   const { failure, images } = extra;
   emit({ type: "phase", phase: "gathering" });
-  task.gathered = await gather({ request, mentions, recent, failure: failure?.places }, task, task.budget, task.signal);
+  task.gathered = speaksOf(request, "small_talk")
+    ? nothingGathered
+    : await gather({ request, mentions, recent, failure: failure?.places }, task, task.budget, task.signal);
   task.looked = undefined;
   task.aims = undefined;
   // "Summarise this" means the attached text, the page or the diff, and a model that is also shown guesses at the project answers from those.
@@ -28,7 +31,8 @@ export async function gatherFor(
   // A small model attends only to what is near, so it is shown code again.
   const fresh = task.model.traits.small ? blocks : blocks.filter((block) => !conversation.holds(block));
   const { briefing } = task.dialogue.caller;
-  if (briefing && intentOf(request) !== "question" && !conversation.holds(briefing)) conversation.tell(briefing);
+  const mayPlan = intentOf(request) !== "question" && task.gathered !== nothingGathered;
+  if (briefing && mayPlan && !conversation.holds(briefing)) conversation.tell(briefing);
   const content = [...fresh, ...(failure ? [say("failing", { ...failure })] : []), closing].join("\n");
   conversation.add({ role: "user", content, images }, closing);
 }

@@ -1,3 +1,4 @@
+import { diffArrays } from "diff";
 import { definitionsOf } from "../code/definitions.ts";
 import { definitionAt } from "../context/excerpt.ts";
 import type { FileChange } from "../core/change.ts";
@@ -10,14 +11,26 @@ export function placesChanged(changes: FileChange[]): Promise<Place[]> {
   const kept = changes.filter(({ kind, after }) => kind !== "delete" && after).slice(0, mostFiles);
   return Promise.all(
     kept.map(async ({ path, before, after }) => {
-      const old = before.split("\n");
-      const oldLines = new Set(old);
       const definitions = await definitionsOf({ path, text: after });
-      const fresh = after.split("\n").flatMap((line, index) => (line.trim() && !oldLines.has(line) ? [index + 1] : []));
+      const fresh = changedLines(before, after);
       const definition = fresh.map((line) => definitionAt(definitions, line)).find(Boolean);
       const [line = 1] = fresh;
       const { symbol, startLine = line, endLine = line + 10 } = definition ?? {};
       return { path, symbol, startLine, endLine };
     }),
   );
+}
+
+/** The numbers of the new lines that hold text, or else of those that follow a removal. */
+function changedLines(before: string, after: string): number[] {
+  const [added, removals]: [number[], number[]] = [[], []];
+  let line = 1;
+  for (const part of diffArrays(before.split("\n"), after.split("\n"), { timeout: 200 }) ?? []) {
+    if (part.removed) removals.push(line);
+    else {
+      if (part.added) for (const [index, text] of part.value.entries()) if (text.trim()) added.push(line + index);
+      line += part.count;
+    }
+  }
+  return added.length > 0 ? added : removals;
 }

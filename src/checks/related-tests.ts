@@ -19,8 +19,12 @@ export function relatedTests(path: string, files: string[]): string[] {
   const folders = path.split("/").slice(0, -1);
   const closeness = (test: string) =>
     test.split("/").filter((folder) => folders.includes(folder)).length - test.split("/").length / 100;
+  // test/helpers holds tests after all where it mirrors lib/helpers.
+  const mirrors = (file: string) =>
+    isTestFile(file) && !isTestFile(path) && file.endsWith(`/${folders.at(-1)}/${posix.basename(path)}`);
   return files
-    .filter((file) => familyOf(file) === familyOf(path) && subjectOf(file) === subject && isRunnableTest(file))
+    .filter((file) => familyOf(file) === familyOf(path) && subjectOf(file) === subject)
+    .filter((file) => isRunnableTest(file) || mirrors(file))
     .sort((a, b) => closeness(b) - closeness(a));
 }
 

@@ -10,6 +10,8 @@ const fact =
   /^remember\s+(?!(an?|the|to|each|last|how|what|when|where|whether|which)\s)|^remember the (?:(?!when|if|so|after|that)\S+ ){1,4}(is|are|lives?|uses|runs) /i;
 /** "review stats.py" and "trace parseArgs" are tasks, so these take an operand only after a slash. */
 const taskVerb = /^(review|trace)\s+[^\s-]/i;
+const takingBack =
+  /^(?:please )?(?:(?:undo|revert|redo) (?:that|this|it|(?:the|that|your) (?:last )?(?:change|edit|task)s?)|take (?:that|it) back)(?:,? please)?[.!]?$/i;
 const longestCommand = 4000;
 const longestPlainPhrase = 2;
 
@@ -39,6 +41,7 @@ function wordsOf(text: string): string[] {
 function longForm(words: string[], program: Command): string[] {
   const [first = "", second = "", third = ""] = words.map((word) => word.toLowerCase());
   if (/^(--?help|-h|\?)$/.test(first)) return ["help", ...words.slice(1)];
+  if (takingBack.test(words.join(" "))) return [first === "redo" ? "redo" : "undo"];
   if (first === "--version") return ["version", ...words.slice(1)];
   if (first === "switch" && second === "model") return ["model", "use", ...words.slice(third === "to" ? 3 : 2)];
   const model = first === "model" && subcommand(program, first);

@@ -36,6 +36,7 @@ type Said =
   | "fields"
   | "add"
   | "comment"
+  | "guard"
   | "write"
   | "mention"
   | "this_step"

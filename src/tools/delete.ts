@@ -10,13 +10,14 @@ import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { type Action, defineTool } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { emptying, mostInFolder } from "./folders.ts";
 import { holdersOf } from "./holders.ts";
 import { changesTo, openForEdit, refuseUnparsable, withoutQuotes, writeAction } from "./writing.ts";
 
 export function deleteTool(project: Project, workspace: Workspace) {
   async function deleteFile(given: string): Promise<Action> {
     const path = await workspace.locateEntry(given);
-    if (workspace.isFolder(path)) throw new Refusal(`${given} is a folder. Delete its files one by one.`);
+    if (workspace.isFolder(path)) return deleteFolder(path);
     const file = await unlessRefused(workspace.read(path));
     if (file) await openForEdit(workspace, path);
     // What imports the file that a link leads to has lost nothing.
@@ -24,6 +25,23 @@ export function deleteTool(project: Project, workspace: Workspace) {
     const importers = isModule ? await withoutImportsOf(file) : [];
     const removal: FileChange = { path, kind: "delete", before: file?.text ?? "", after: "" };
     return writeAction(workspace, [removal, ...importers], `Deleted ${path}`);
+  }
+
+  /** What git ignores there stays, since nobody has seen it listed. */
+  async function deleteFolder(folder: string): Promise<Action> {
+    const paths = (await workspace.files()).filter((path) => path.startsWith(`${folder}/`));
+    if (paths.length === 0) throw new Refusal(`${folder} cannot be deleted: name a folder that holds project files.`);
+    if (paths.length > mostInFolder)
+      throw new Refusal(`${folder} holds more than ${mostInFolder} files. Delete it with a command.`);
+    const changes: FileChange[] = [];
+    for (const path of paths)
+      changes.push({
+        path,
+        kind: "delete",
+        before: (await unlessRefused(workspace.read(path)))?.text ?? "",
+        after: "",
+      });
+    return emptying(folder, paths, workspace, writeAction(workspace, changes, `Deleted ${folder}`));
   }
 
   async function withoutImportsOf(module: TextFile): Promise<FileChange[]> {

@@ -7,9 +7,8 @@ import type { FileChange, TextFile } from "../core/change.ts";
 import { Refusal, unlessRefused } from "../core/errors.ts";
 import type { Project } from "../core/project.ts";
 import { type Action, defineTool } from "../core/tool.ts";
-import { foldersOf } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { removeEmptyFolders } from "../workspace/write-files.ts";
+import { emptying, mostInFolder } from "./folders.ts";
 import { codebaseOf, filesWith, readable } from "./holders.ts";
 import { openForEdit, refuseUnparsable, writeAction } from "./writing.ts";
 
@@ -22,8 +21,6 @@ export function destinationOf(from: string, to: string, workspace: Workspace): s
   return isFolder ? posix.join(path, posix.basename(from)) : path;
 }
 
-const mostFiles = 500;
-
 /** Ignored files too, since they would be stranded, but not Python's cache. */
 function filesUnder(folder: string, root: string): string[] {
   const files: string[] = [];
@@ -32,8 +29,8 @@ function filesUnder(folder: string, root: string): string[] {
     for (const entry of readdirSync(resolve(root, inner), { withFileTypes: true })) {
       if (entry.name !== "__pycache__") (entry.isDirectory() ? pending : files).push(`${inner}/${entry.name}`);
     }
-    if (files.length > mostFiles)
-      throw new Refusal(`${folder} holds more than ${mostFiles} files. Move it with a command.`);
+    if (files.length > mostInFolder)
+      throw new Refusal(`${folder} holds more than ${mostInFolder} files. Move it with a command.`);
   }
   if (files.length === 0) throw new Refusal(`${folder} holds no files to move.`);
   return files;
@@ -61,12 +58,7 @@ export function moveTool(project: Project, workspace: Workspace) {
       return { path, kind: before.has(path) ? "edit" : "create", before: before.get(path) ?? "", after };
     });
     await refuseUnparsable(changes.filter(({ kind }) => kind !== "move"));
-    const action = writeAction(workspace, changes, `Moved ${from} to ${to}`, left);
-    const emptied = [...new Set(moved.flatMap(foldersOf))].filter((folder) => `${folder}/`.startsWith(`${from}/`));
-    return {
-      ...action,
-      run: (signal) => action.run(signal).finally(() => removeEmptyFolders(workspace.root, emptied)),
-    };
+    return emptying(from, moved, workspace, writeAction(workspace, changes, `Moved ${from} to ${to}`, left));
   }
 
   async function moveSymbol(path: string, symbol: string, given: string): Promise<Action> {

@@ -88,7 +88,7 @@ export function writeAction(
   summary: string,
   mentions: { path: string; line: number }[] = [],
 ): Action {
-  const shown = mentions.slice(0, mostMentions);
+  const shown = mentions.filter(({ path }) => !/\.map$|\.min\.\w+$/.test(path)).slice(0, mostMentions);
   const listed = shown.map(({ path, line }) => `${path}:${line}`).join(", ");
   return {
     effects: changes.map((change) => ({ kind: "write", change })),

@@ -1,19 +1,25 @@
 import { describe, expect, test } from "vitest";
+import { placesChanged } from "../../src/agent/recent.ts";
 import { regExpOf } from "../../src/context/cues.ts";
-import { gitQuestionIn } from "../../src/context/intent.ts";
+import { branchingIn, gitQuestionIn, intentOf } from "../../src/context/intent.ts";
 import { smallModel } from "../support/ollama.ts";
 import { makeProject } from "../support/project.ts";
 import { assistantFor, statsPackage } from "../support/tasks.ts";
+import { travel } from "../support/workspace.ts";
 
 describe("a request that is only a command", () => {
   test.each([
     ["git status", "git status"],
     ["please run `node --version`.", "node --version"],
     ["run the tests", "npm test"],
+    ["run the lint script", "npm run lint"],
+    ["run docs", "make docs"],
     ["can you run the stats tests?", "node --test test/stats.test.js"],
     ["rerun the tests for src/stats.js", "node --test test/stats.test.js"],
   ])("%s", async (request, command) => {
-    const { run, requests } = await assistantFor(makeProject(statsPackage), []);
+    const manifest = JSON.stringify({ scripts: { test: "node --test", lint: "true" } });
+    const project = makeProject({ ...statsPackage, "package.json": manifest, Makefile: "docs:\n\ttrue\n" });
+    const { run, requests } = await assistantFor(project, []);
     expect((await run(request, { plan: "only" })).text).toBe(`1. Run ${command}`);
     expect(requests).toEqual([]);
   });
@@ -83,4 +89,50 @@ describe("a check that has passed", () => {
   test.each(["package.json", "new.txt"])("is run again once the user has saved %s", async (path) => {
     expect(await baselinesAround((project) => project.write(path, files[path] ?? ""))).toEqual(["passed", "passed"]);
   });
+});
+
+test.each([
+  "@src/a.py explain this file",
+  "I don't understand what mean does",
+  "look at stats.js and tell me if it is right",
+  "list the functions in stats.js",
+  "check whether mean handles an empty list",
+])("a question need not look like one: %s", (request) => {
+  expect(intentOf(request)).toBe("question");
+});
+
+test.each([
+  ["make a new branch fix/mean", { action: "branch", name: "fix/mean" }],
+  ["switch back to main", { action: "switch", name: "main" }],
+  ["check out the hats branch", { action: "switch", name: "hats" }],
+  ["create a branch for the empty list", undefined],
+  ["switch to pathlib", undefined],
+])("a branch: %s", (request, wanted) => {
+  expect(branchingIn(request)).toEqual(wanted);
+});
+
+test("thanks are answered, with no code shown and no plan on offer", async () => {
+  const project = makeProject({ "README.md": "# Thanks\n\nThanks to all.\n" });
+  const { run, requests } = await assistantFor(project, ["Welcome."], { model: smallModel });
+  expect(await run("thanks!")).toMatchObject({ status: "answered", text: "Welcome." });
+  expect(requests[0].format).toBeUndefined();
+});
+
+test.each([
+  ["a line that the file has elsewhere", "def a():\n    x()\n\n\ndef b():\n    x()\n    y()\n    z()\n"],
+  ["a removal", "def a():\n    x()\n\n\ndef b():\n    z()\n"],
+])("a follow-up finds the function that was changed by %s", async (_, after) => {
+  const before = "def a():\n    x()\n\n\ndef b():\n    y()\n    z()\n";
+  expect(await placesChanged([{ path: "a.py", kind: "edit", before, after }])).toMatchObject([{ symbol: "b" }]);
+});
+
+test("a folder is deleted on one yes, less what git ignores, and undo brings it back", async () => {
+  const files = { ".gitignore": "*.log\n", "old/a.py": "A = 1\n", "old/tests/b.png": "\0\x01", "old/run.log": "kept" };
+  const project = makeProject(files, { git: true });
+  const answers = [{ answer: "yes" }, { answer: "yes" }];
+  const { run, asked } = await assistantFor(project, [], { model: smallModel, answers });
+  expect((await run("delete the old folder")).changedFiles).toEqual(["old/a.py", "old/tests/b.png"]);
+  expect([asked.length, project.has("old/tests"), project.read("old/run.log")]).toEqual([2, false, "kept"]);
+  await travel(project);
+  expect(project.git("status", "--short")).toBe("");
 });

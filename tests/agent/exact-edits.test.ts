@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { withNamedValue } from "../../src/agent/writing/named-value.ts";
 import { swapped } from "../../src/agent/writing/swap.ts";
-import { withVersions } from "../../src/agent/writing/versions.ts";
+import { withUpgrade, withVersions } from "../../src/agent/writing/versions.ts";
 import { exportedBeside } from "../../src/context/aim/sequels.ts";
 import { fence, smallModel } from "../support/ollama.ts";
 import { makeProject } from "../support/project.ts";
@@ -60,6 +60,21 @@ describe("with no call", () => {
     const old = "## 1.1\n\n- One,\n  wrapped\n\n## 1.0\n\n- Start\n";
     const { read } = await after({ "CHANGELOG.md": old }, "add a line to the changelog saying totals are rounded");
     expect(read("CHANGELOG.md")).toBe(old.replace("wrapped", "wrapped\n- Totals are rounded"));
+  });
+
+  test("an entry keeps every word after the colon", async () => {
+    const old = "## 1.1\n\n- One\n";
+    const { read } = await after({ "CHANGELOG.md": old }, "add a changelog entry: errors now say what to do");
+    expect(read("CHANGELOG.md")).toBe(`${old}- Errors now say what to do\n`);
+  });
+
+  test("a message is reworded only in the function that is named", async () => {
+    const other = 'def other():\n    return "Unknown user!"\n';
+    const { read } = await after(
+      { "greet.py": greet, "b.py": other },
+      "greet(): say 'No user' instead of 'Unknown user'",
+    );
+    expect([read("greet.py"), read("b.py")]).toEqual([greet.replace("Unknown", "No"), other]);
   });
 
   test("a constant that the words spell out is changed, not the code that reads it", async () => {
@@ -234,4 +249,65 @@ describe("with one short call", () => {
     expect(read("jobs.yml")).toBe(`${entry("apples", "daily")}\n${entry("pears", "weekly")}\n`);
     expect(requests[0].messages.at(-1).content).not.toContain("apples");
   });
+});
+
+test.each([
+  ["package.json", '"left-pad": "^1.1.0",\n"pad": "1.0.0"', '"left-pad": "^1.1.0",\n"pad": "2.1.0"'],
+  ["go.mod", "\texample.com/x/pad v1.0.0\n", "\texample.com/x/pad v2.1.0\n"],
+  ["Cargo.toml", 'pad = { version = "1", features = ["a"] }', 'pad = { version = "2.1.0", features = ["a"] }'],
+  ["requirements.txt", "Pad[wide]>=1.0\n", "Pad[wide]>=2.1.0\n"],
+  ["requirements.txt", "pad==1.0rc1\n", undefined],
+  ["a.py", "pad = 1.0\n", undefined],
+])("an upgrade in %s: %j", (path, text, wanted) => {
+  expect(withUpgrade(text, "upgrade pad to 2.1.0", path)).toBe(wanted);
+});
+
+describe("a long function that is to turn an argument away", () => {
+  const steps = (line) => Array.from({ length: 8 }, (_, index) => line.replace("N", index)).join("");
+
+  test("gets a check after its docstring", async () => {
+    const code = `class A:\n    def load(self, name):\n        """Loads."""\n${steps("        print(N)\n")}`;
+    const reply = ' not name:\n        raise ValueError("no name")\n    print(0)';
+    const { read } = await after(
+      { "a.py": code },
+      "load() should raise ValueError if name is empty",
+      [reply],
+      continuing,
+    );
+    const guard = '        if not name:\n            raise ValueError("no name")\n';
+    expect(read("a.py")).toBe(code.replace('."""\n', `$&${guard}`));
+  });
+
+  test("gets its brace closed", async () => {
+    const code = `export function load(name) {\n${steps("  console.log(N);\n")}}\n`;
+    const reply = " (!name) {\n    return null;";
+    const { read } = await after({ "a.js": code }, "load() should return null for empty input", [reply], continuing);
+    expect(read("a.js")).toBe(code.replace("{\n", "{\n  if (!name) {\n    return null;\n  }\n"));
+  });
+});
+
+test("a draft that raises no such error as was asked for is drawn again", async () => {
+  const drafts = [
+    "def f(x):\n    return x or 1",
+    "def f(x):\n    if not x:\n        raise ValueError(x)\n    return x",
+  ];
+  const request = "f() should raise ValueError on bad input";
+  const { read } = await after(
+    { "a.py": "def f(x):\n    return x\n" },
+    request,
+    drafts.map((draft) => fence(draft)),
+  );
+  expect(read("a.py")).toBe(`${drafts[1]}\n`);
+});
+
+test("prose that adds none of the request's new words is drawn again", async () => {
+  const old = "## Installing\n\nUse npm.";
+  const drafts = [`${old}\nInstall with yarn.`, `${old}\nOr use bun.`];
+  const request = "in the README, the Installing section should also mention bun";
+  const { read } = await after(
+    { "README.md": `${old}\n` },
+    request,
+    drafts.map((draft) => fence(draft)),
+  );
+  expect(read("README.md")).toBe(`${drafts[1]}\n`);
 });

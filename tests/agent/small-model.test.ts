@@ -36,7 +36,7 @@ test("a request that leads nowhere is left to the model to plan, once it is told
   expect(requests[0].messages.at(-2).content).toContain("JSON plan");
 });
 
-test.each(["hello", "ok that looks good, thanks"])("%s is offered no plan", async (request) => {
+test.each(["hello robot", "ok that seems good, thanks"])("%s is offered no plan", async (request) => {
   const { run, requests } = await small(makeProject(noTests), ['{"action":"answer"}', "Hello."]);
   expect(await run(request)).toMatchObject({ status: "answered", text: "Hello." });
   expect(JSON.stringify(requests[0].format)).not.toContain("steps");

@@ -23,6 +23,9 @@ const files = {
   "README.md": "# Shop\n\nSells hats.\n\n## Install\n\npip install shop\n\n## Usage\n\nCall shout.\n",
   "CHANGELOG.md": "# Changes\n\n## 1.0.0\n\n- Start.\n",
   ".gitignore": "*.pyc\n",
+  "examples/old/demo.py": "print(1)\n",
+  "shop/codes.py":
+    "STATUS_CODES = {\n    'Ok': 200,\n}\n\n\n@overload\ndef pad(x: int): ...\n\n\ndef pad(x):\n    return x\n",
 };
 
 async function stepsFor() {
@@ -59,6 +62,15 @@ test.each([
   ["bump the version to 1.1.0", "Edit project.version in pyproject.toml"],
   ["set ruff's line-length to 100", "Edit tool.ruff in pyproject.toml"],
   ["ci: drop 3.8, add 3.12", "Edit jobs.test.strategy.matrix.python in .github/workflows/ci.yml"],
+  ["delete the examples/old folder", "Delete examples/old"],
+  ["get rid of examples/old", "Delete examples/old"],
+  ["create a branch called hats and commit it", "create a branch called hats", "commit it"],
+  ["bump the minimum python to 3.11", "Edit project.requires-python in pyproject.toml"],
+  ["add TooEarly to STATUS_CODES", "Edit STATUS_CODES in shop/codes.py"],
+  ["add logging to pad()", "Edit pad@2 in shop/codes.py"],
+  ["sort the imports in text.py", "Edit shop/text.py"],
+  ["run ruff"],
+  ["stash my changes"],
   ["add .venv to gitignore", "Add to .gitignore"],
   ["changelog: 1.1.0, faster totals", "Add 1.1.0 to CHANGELOG.md"],
   ["the readme should say how to install with uv", "Edit Install in README.md"],

@@ -1,6 +1,6 @@
 import { readDefaults } from "../../config/defaults.ts";
 import type { Part } from "../../context/gather.ts";
-import { gitActionIn, intentOf } from "../../context/intent.ts";
+import { branchingIn, gitActionIn, intentOf } from "../../context/intent.ts";
 import type { JsonSchema } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Task } from "../context.ts";
@@ -90,12 +90,13 @@ function stepsSchema(task: Task, tools: readonly Tool[]): JsonSchema {
     const what = { const: part.text };
     if (part.verb === "git" || askedFor(task, tools, [part]).length > 0)
       return schemaOf({ action: "open", fields: { what } });
+    if (part.verb === "shell" && !part.sure) return schemaOf({ action: "shell", fields: { command: text(200) } });
     const path = part.verb === "add" && task.gathered.absent.find((path) => part.text.includes(path));
     return anyOf(path ? [{ action: "write", fields: { path: { const: path }, what } }] : everyStep(task));
   };
   // Left to itself, a small model drops half of a request, or pads its plan with steps that nobody asked for.
   const { parts } = task.gathered;
-  if (isNarrowed(task) && (parts.length > 1 || askedFor(task, tools).length > 0))
+  if (isNarrowed(task) && (parts.length > 1 || parts[0]?.verb === "shell" || askedFor(task, tools).length > 0))
     return { type: "array", prefixItems: parts.map(stepFor) };
   const maxItems = task.model.traits.small ? mostSteps.small : mostSteps.other;
   return { type: "array", items: anyOf(everyStep(task)), minItems: 1, maxItems };
@@ -118,6 +119,8 @@ function planningPicks(task: Task, tools: readonly Tool[]): Shape[] {
 
 function workingPicks(task: Task, tools: readonly Tool[]): Shape[] {
   const git = task.model.traits.small ? gitActionIn(task.instruction ?? "") : undefined;
+  const branching = git && branchingIn(task.instruction ?? "");
+  if (branching) return [{ action: `git ${git}`, fields: { branch: { const: branching.name } } }];
   if (git) return [{ action: `git ${git}`, fields: git === "commit" ? { message: text(72) } : {} }];
   return [
     ...everyStep(task).filter(({ action }) => action !== "shell"),

@@ -1,3 +1,4 @@
+import { speaksOf } from "../../context/cues.ts";
 import { gitQuestionIn, intentOf } from "../../context/intent.ts";
 import { problem, prompts, say } from "../../context/prompts.ts";
 import type { Message } from "../../core/message.ts";
@@ -49,7 +50,7 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string, { small }
         task.looked = [];
         return lookUp;
       }
-      const isQuestion = !task.plan && intentOf(task.request) === "question";
+      const isQuestion = !task.plan && (intentOf(task.request) === "question" || speaksOf(task.request, "small_talk"));
       // A small model that is offered a look around takes it for ever.
       if (isQuestion && task.model.traits.small && consultable(task, tools).length === 0) return answer(task);
       return pick(task, tools, turn);

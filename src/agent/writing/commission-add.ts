@@ -8,6 +8,7 @@ import type { Brief, Commission } from "./commission.ts";
 import { commissionDefinition } from "./commission-definition.ts";
 import { commissionSection } from "./commission-section.ts";
 import { nearFor } from "./neighbour.ts";
+import { vettingFor } from "./vetting.ts";
 
 /** What is to be added, and where. */
 export interface Addition {
@@ -38,8 +39,9 @@ export async function commissionAdd(
       draw,
     );
   if (kind === "docs") return commissionSection(task, { file, definitions, near, name: step.symbol }, brief, draw);
+  const { vet } = vettingFor(task, file, draw);
   return {
     prompt: say("add", { ...brief, symbol: kind ? (step.symbol ?? "part") : "line" }),
-    toCall: (code) => ({ name: "add", args: { path, new: code, near } }),
+    toCall: (code) => ({ name: "add", args: { path, new: vet("", code), near } }),
   };
 }

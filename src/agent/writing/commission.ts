@@ -12,12 +12,13 @@ import { resolveStep } from "../plan-targets.ts";
 import { commissionAdd } from "./commission-add.ts";
 import { commissionComment } from "./commission-comment.ts";
 import { commissionEdit } from "./commission-edit.ts";
+import { commissionGuard } from "./commission-guard.ts";
 import { commissionRow } from "./commission-row.ts";
 import { keyOf } from "./drafts.ts";
 import { withNamedValue } from "./named-value.ts";
 import { respelled } from "./swap.ts";
 import { choosyDraws } from "./usable.ts";
-import { withVersions } from "./versions.ts";
+import { withUpgrade, withVersions } from "./versions.ts";
 
 /** What to ask the model to write, and the call that its code completes. */
 export interface Commission {
@@ -43,6 +44,7 @@ const modelFree: ((text: string, clause: string, path: string) => string | undef
   respelled,
   withNamedValue,
   withVersions,
+  withUpgrade,
 ];
 
 export async function commissionFor(task: Task, picked: CodeStep, turn: Turn): Promise<Commission> {
@@ -84,7 +86,9 @@ export async function commissionFor(task: Task, picked: CodeStep, turn: Turn): P
   const { small, continues } = task.model.traits;
   const shorter =
     small && continues && definition && turn.draw < choosyDraws
-      ? ((await commissionComment(task, file, definition, brief)) ?? commissionRow(task, file, definition, brief))
+      ? ((await commissionComment(task, file, definition, brief)) ??
+        commissionRow(task, file, definition, brief) ??
+        (turn.draw === 0 ? commissionGuard(file, definition, brief) : undefined))
       : undefined;
   return shorter ?? commissionEdit(task, file, definition, brief, turn.draw);
 }

@@ -1,6 +1,7 @@
 import { diffArrays, diffWords } from "diff";
 import { codeLinesOf } from "../../code/comments.ts";
 import { mentions } from "../../code/text.ts";
+import { speaksOf } from "../../context/cues.ts";
 import { wordsOf } from "../../ranking/words.ts";
 
 // What can be told of a small model's draft by comparing it with the request, with no further call.
@@ -18,10 +19,18 @@ export function newFacts(request: string, fileText: string, path: string): strin
   return [...new Set(facts.filter(isNew))];
 }
 
-/** Whether what a draft adds to some prose has any word of the request. */
+/** Whether what a draft adds to some prose has a word of the request: a new one, if the request has any. */
 export function addsWordOf(request: string, old: string, draft: string): boolean {
   const added = diffWords(old, draft).flatMap(({ added, value }) => (added ? wordsOf(value) : []));
-  return wordsOf(request).some((word) => added.includes(word));
+  const wanted = wordsOf(
+    request
+      .split(/\s+/)
+      .filter((word) => !speaksOf(word, "framing"))
+      .join(" "),
+  );
+  const known = new Set(wordsOf(old));
+  const fresh = wanted.filter((word) => !known.has(word));
+  return wanted.length === 0 || (fresh.length > 0 ? fresh : wanted).some((word) => added.includes(word));
 }
 
 /** Unable to make a change, a small model rewords a comment to say that it has. */

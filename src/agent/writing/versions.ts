@@ -1,7 +1,7 @@
 import { languageOf } from "../../code/language.ts";
-import { applyEdits } from "../../code/text.ts";
+import { applyEdits, escapeRegExp } from "../../code/text.ts";
 import { proseOf, withoutSparing } from "../../context/clauses.ts";
-import { speaksOf } from "../../context/cues.ts";
+import { regExpOf, speaksOf } from "../../context/cues.ts";
 
 /** `'3.9'`, `py39`, `20.x` or `"Python :: 3.9"`. */
 const item = /(["'])[^"'\n]*\d[^"'\n]*\1|(?<![\w.{"'@-])[a-z]*\d[\w.]*/g;
@@ -47,4 +47,13 @@ function listIn(text: string) {
   }
   const [only, other] = runs.filter(({ items }) => items.length > 1);
   return other ? undefined : only;
+}
+
+/** A manifest with one dependency at the version that the words give: "upgrade left-pad to 1.3.0". */
+export function withUpgrade(text: string, clause: string, path: string): string | undefined {
+  const { name, version } = regExpOf("upgrading").exec(clause)?.groups ?? {};
+  if (!name || !version || languageOf(path)?.kind === "code") return undefined;
+  const between = String.raw`(?:/v\d+|\[[\w,]+\])?["']?(?: ?[:=] ?(?:\{ ?version ?= ?)?["']| |(?=[=>~]))[\^~>= ]*v?`;
+  const pinned = new RegExp(String.raw`(?<=(?<![\w.-])${escapeRegExp(name)}${between})\d+(?:\.\d+)*(?![\w.+-])`, "gi");
+  return text.match(pinned)?.length === 1 ? text.replace(pinned, version) : undefined;
 }

@@ -1,6 +1,7 @@
-import { languageOf } from "../../code/language.ts";
+import { type Language, languageOf } from "../../code/language.ts";
 import { callsFunction } from "../../code/references.ts";
-import { speaksOf } from "../../context/cues.ts";
+import { proseOf } from "../../context/clauses.ts";
+import { regExpOf, speaksOf } from "../../context/cues.ts";
 import { problem, say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
 import { Refusal } from "../../core/errors.ts";
@@ -16,8 +17,8 @@ export function vettingFor({ model, gathered, request, plan }: Task, file: TextF
   const clause = parts.length === 1 ? parts[0] : undefined;
   const isChoosy = draw < choosyDraws;
   const wishes = clause && kind === "docs" && clause.verb !== "delete" ? clause.text : "";
-  const isAddition = clause?.verb ? wishes !== "" && clause.verb === "add" : speaksOf(wishes, "adding");
-  const facts = newFacts(wishes, file.text, file.path);
+  const isAddition = clause?.verb ? wishes !== "" && clause.verb === "add" : speaksOf(wishes, "to_cover");
+  const facts = kind === "docs" ? newFacts(wishes, file.text, file.path) : mustHold(clause?.text ?? "", kind);
   const reminder = facts.length > 0 ? say("mention", { words: facts.join(", ") }) : problem("same_code");
 
   const doomed = plan?.steps.flatMap((step) => (step.action === "delete" && step.symbol) || []) ?? [];
@@ -33,14 +34,21 @@ export function vettingFor({ model, gathered, request, plan }: Task, file: TextF
     if (kind === "docs" && old.replace(/\s/g, "") === draft.replace(/\s/g, "") && !speaksOf(request, "trimmings")) {
       throw new Refusal(problem("same_code"));
     }
-    const lacksFact = draw < 2 && facts.some((fact) => !draft.toLowerCase().includes(fact.toLowerCase()));
+    const lacksFact =
+      (draw < 2 || kind === "data") && facts.some((fact) => !draft.toLowerCase().includes(fact.toLowerCase()));
     const isEcho = draft.includes(say("mention", { words: "" }));
-    if (isEcho || lacksFact || (isChoosy && isAddition && !addsWordOf(request, old, draft)))
-      throw new Refusal(reminder);
+    if (isEcho || lacksFact || (isAddition && !addsWordOf(request, old, draft))) throw new Refusal(reminder);
     const extendsList =
       kind === "data" && /^\s*- /m.test(old) && speaksOf(request, "extending") && !speaksOf(request, "shortening");
     if (extendsList) return onlyAdditions(old, draft);
     return isAddition && old ? onlyAdditions(old, draft) : draft;
   }
   return { vet, reminder: draw > 0 ? `\n${reminder}` : "" };
+}
+
+/** The error that code is to raise, or the version that a setting is to have. */
+function mustHold(clause: string, kind: Language["kind"] | undefined): string[] {
+  const prose = proseOf(clause);
+  if (kind === "code") return prose.match(regExpOf("raised", "g")) ?? [];
+  return (kind === "data" && prose.match(/(?<=\bto v?)\d+(?:\.\d+)+/)?.slice(0, 1)) || [];
 }

@@ -11,7 +11,7 @@ import { isSame, type Lookup } from "./lookup.ts";
 import { rewordings } from "./rewording.ts";
 import { outsideCode, scopeOf } from "./scope.ts";
 import { sequelsOf } from "./sequels.ts";
-import { editOf, editOfFile, isCode, type Option, placeOf, readWish, type Wish } from "./wish.ts";
+import { editOf, editOfFile, isCode, type Option, placeOf, readWish, type Spoken, type Wish } from "./wish.ts";
 
 /** One step of a plan, as the options for it, likeliest first. */
 export interface Aim extends Clause {
@@ -59,6 +59,10 @@ async function stepsFor(wish: Wish, { failure, recent }: Clues, earlier: Aim[], 
   if (speaksOf(prose, "writing_tests") && (before || (!failure && /^test/i.test(newNameIn(wish, "") ?? "test"))))
     return only(await newTest(wish, subject ?? (await targetsFor(wish, undefined, lookup))[0], lookup));
 
+  const isCommand = verb === "shell" && !spoken.some(({ isSure }) => isSure);
+  // "Install with uv in the workflow" edits a file. "Install the dependencies" does not.
+  if (isCommand && !before && !speaksOf(prose, "in_file")) return only(undefined);
+
   const paths = scopeOf(wish, last);
   if (paths.length > 0 && !paths.some(isCode)) {
     // "Set both": a setting, and its twin in the code.
@@ -68,15 +72,19 @@ async function stepsFor(wish: Wish, { failure, recent }: Clues, earlier: Aim[], 
   }
   const created = newFile(wish, lookup);
   if (created) return only(created);
-  if (verb === "shell" && !spoken.some(({ isSure }) => isSure)) return only(undefined);
+  if (isCommand) return only(undefined);
 
   const name = newNameIn(wish, before ? "" : failure);
+  const table = name && spoken.find((each) => isTable(each) && speaksOf(prose, "joining_value", { name: each.name }));
+  if (table) return only(editOf(table));
   if (name !== undefined)
     return (await Promise.all(listedFrom(name, wish).map((each) => newDefinition(each, wish, lookup)))).flatMap(only);
   const reworded = await rewordings(wish, paths, lookup);
   if (reworded.length > 0) return reworded.flatMap(only);
   return editsFor(wish, { paths, failure, before, subject }, lookup);
 }
+
+const isTable = ({ isSure, definition, code }: Spoken) => isSure && definition?.kind === "value" && code.includes("\n");
 
 /** A step for each file that a wish names as a place of work, and that no step reaches. */
 async function leftOut(wish: Wish, aims: Aim[], lookup: Lookup): Promise<Aim[]> {

@@ -17,6 +17,7 @@ const worth = {
   styles: 4,
   spokenWord: 1.25,
   spelledOut: 2.5,
+  setsDefault: 2,
   userOfBest: 0.75,
   calledByBest: 0.35,
 };
@@ -61,6 +62,7 @@ export async function targetsFor(wish: Wish, within: string[] | undefined, looku
       (languageOf(hit.path)?.kind === "docs" || (languageOf(hit.path)?.kind === "data" && !setsValue)) && worth.notCode,
       hit.path.endsWith(".css") && speaksOf(prose, "looks") && worth.styles,
       spoken.some((each) => isSame(each, hit)) && worth.spokenWord,
+      !isValue && speaksOf(prose, "defaults") && assignsSpoken(hit, prose) && worth.setsDefault,
       isValue && setsValue && spellsOut(prose, definition.name) && worth.spelledOut,
     ];
     return { ...hit, score: factors.reduce<number>((score, factor) => score * (factor || 1), hit.score) };
@@ -72,13 +74,20 @@ export async function targetsFor(wish: Wish, within: string[] | undefined, looku
     if (definition?.kind !== "function" || !best) return 0;
     if (mentions(code, name)) return worth.userOfBest;
     // People name the function that they call, which may leave the work to a helper.
-    return best.named && definition !== best.definition && best.code.includes(`${definition.name}(`)
+    return best.named && definition.name !== best.definition?.name && best.code.includes(`${definition.name}(`)
       ? worth.calledByBest
       : 0;
   };
   return distinct(
     bestFirst(scored.map((hit) => ({ ...hit, score: hit.score + (best?.score ?? 0) * shareOfBest(hit) }))),
   );
+}
+
+/** Whether it gives a plain value to a name that the words spell out, as `timeout: 0` does. */
+function assignsSpoken({ code }: Target, prose: string): boolean {
+  const spoken = new Set(wordsOf(withoutNewValues(prose)));
+  const assigned = codeLinesOf(code).flatMap((line) => /^\s*(\w+)(?:: ?\w+)? ?[:=] ?["'\d]/.exec(line)?.[1] ?? []);
+  return assigned.map(wordsOf).some((words) => words.length > 0 && words.every((word) => spoken.has(word)));
 }
 
 export const distinct = (targets: Target[]) =>

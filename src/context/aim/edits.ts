@@ -24,6 +24,8 @@ const mostOptions = 8;
 /** The edits that a wish about existing code comes to, each as its options. */
 export async function editsFor(wish: Wish, leads: Leads, lookup: Lookup): Promise<Option[][]> {
   const { paths, before, subject } = leads;
+  if (paths.length > 0 && speaksOf(wish.prose, "imports") && !before && !wish.spoken.some(({ isSure }) => isSure))
+    return paths.map((path) => [editOfFile(path)]);
   const trail = `${wish.text}\n${leads.failure}`;
   const hasTrail = pathsNamedIn(trail, lookup.files).existing.some(({ line }) => line);
   const byWords = await targetsFor(wish, paths.length > 0 ? paths : undefined, lookup);

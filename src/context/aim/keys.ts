@@ -28,7 +28,12 @@ export async function rankKeys(
   paths: string[],
   lookup: Lookup,
 ): Promise<Key[]> {
-  const spoken = `${prose.replace(orderIn(prose.replace(/^\S+: /, "")) ?? "", "")} ${speaksOf(prose, "releasing") ? "version" : ""}`;
+  const implied = speaksOf(prose, "lowest_version")
+    ? "requires engines version"
+    : speaksOf(prose, "releasing")
+      ? "version"
+      : "";
+  const spoken = `${prose.replace(orderIn(prose.replace(/^\S+: /, "")) ?? "", "")} ${implied}`;
   const words = new Set(wordsOf(spoken).filter((word) => !speaksOf(word, "framing")));
   const literals = literalsIn(`${prose} ${echoes ?? ""}`);
   const keys = (await Promise.all(paths.slice(0, mostFiles).map((path) => lookup.targetsIn(path)))).flat();

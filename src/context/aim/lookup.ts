@@ -35,10 +35,12 @@ export class Lookup {
     const hits = await this.finder.find(query, { limit, within, signal: this.signal });
     const targets = hits.map(async (hit) => {
       const { text, definitions } = await this.open(hit.path);
-      const definition = definitions.find(({ symbol }) => symbol === hit.symbol);
+      const found = definitions.find(({ symbol }) => symbol === hit.symbol);
+      const definition = found && implementationOf(found, definitions, text);
+      const { symbol, startLine, endLine } = definition && definition !== found ? definition : hit;
       const lines = () => text.split("\n", hit.endLine).slice(hit.startLine - 1);
       return {
-        ...hit,
+        ...{ ...hit, symbol, startLine, endLine },
         definition,
         code: definition ? text.slice(definition.start, definition.end) : lines().join("\n"),
       };
@@ -82,6 +84,12 @@ export class Lookup {
     this.parsed.set(path, parsed);
     return parsed;
   }
+}
+
+/** An overload only declares what the last of its namesakes does. */
+function implementationOf(definition: Definition, all: Definition[], text: string): Definition | undefined {
+  if (!/@(?:\w+\.)?overload\b/.test(text.slice(definition.start, definition.head))) return definition;
+  return all.findLast(({ name, parent }) => name === definition.name && parent === definition.parent);
 }
 
 export const isSame = (a: Place, b: Place) => a.path === b.path && a.startLine === b.startLine && a.symbol === b.symbol;

@@ -17,7 +17,9 @@ export const capitalised = (text: string) =>
 export function statementsIn(request: string): string[] {
   const prose = proseOf(request);
   const quoted = [...prose.matchAll(/"([^"\n]+ [^"\n]+)"/g)].map(([, text = ""]) => text);
-  const lead = new RegExp(`^.*(?:${patternOf("saying")}|${date.source}\\)?[,.]? )`, "s");
+  // After a colon, "says" is one of the words to write down.
+  const saying = prose.includes(": ") ? ": " : patternOf("saying");
+  const lead = new RegExp(`^.*(?:${saying}|${date.source}\\)?[,.]? )`, "s");
   const rest = prose.replace(lead, "");
   const isStatement = rest !== prose && !speaksOf(rest, "about_the_text") && !version.test(rest.slice(0, 6));
   const items = quoted.length > 0 ? quoted : isStatement ? rest.split(/; |\n[-*] /) : [];

@@ -3,7 +3,8 @@ import { isTestFile } from "../../code/language.ts";
 import { callsFunction } from "../../code/references.ts";
 import { mentions } from "../../code/text.ts";
 import { wordsOf } from "../../ranking/words.ts";
-import { speaksOf } from "../cues.ts";
+import { foldersOf } from "../../workspace/paths.ts";
+import { regExpOf, speaksOf } from "../cues.ts";
 import { bodyOf, isSame, isWithin, type Lookup, type Target } from "./lookup.ts";
 import { isAside, isCode, isObjectOf, isTest, type Option, type Spoken, type Wish } from "./wish.ts";
 
@@ -21,7 +22,8 @@ export async function removals(wish: Wish, objects: Spoken[], lookup: Lookup): P
   const files = wish.files.filter(
     (path) => isObjectOf(wish.prose, posix.basename(path)) && !/readme|change/i.test(path),
   );
-  if (files.length + doomed.length === 0) return moduleCalled(wish, lookup);
+  if (files.length + doomed.length === 0)
+    return [...folderCalled(wish, lookup), ...moduleCalled(wish, lookup)].slice(0, 1);
   const whole =
     doomed.length > 0
       ? files.filter(
@@ -63,6 +65,15 @@ async function callersOf(callee: Spoken, doomed: Spoken[], lookup: Lookup): Prom
       place,
       subject: callee,
     }));
+}
+
+/** "Delete examples/old/", or "the old folder". */
+function folderCalled({ prose }: Wish, { files }: Lookup): Option[] {
+  const name = regExpOf("named_folder", "").exec(prose)?.[1] ?? /[\w.-]+(?:\/[\w.-]+)+(?=\W*$)/.exec(prose)?.[0];
+  if (!name || !isObjectOf(prose, name) || !speaksOf(prose, "doomed", { name })) return [];
+  const folders = new Set(files.flatMap(foldersOf));
+  const [path, other] = folders.has(name) ? [name] : [...folders].filter((folder) => folder.endsWith(`/${name}`));
+  return path && !other ? [{ step: { action: "delete", path } }] : [];
 }
 
 /** "Delete the legacy module": the one source file whose name is among the words. */

@@ -12,13 +12,15 @@ const mostFiles = 6;
 const leastLikeness = 0.5;
 
 /** The steps that give a string in the code other words, in the tests too: `it should say "no such user"`. */
-export async function rewordings({ prose }: Wish, within: string[], lookup: Lookup): Promise<Option[]> {
+export async function rewordings({ prose, spoken }: Wish, named: string[], lookup: Lookup): Promise<Option[]> {
   const wanted = regExpOf("new_wording").exec(prose)?.slice(1).find(Boolean);
   const around = prose.replace(stringLiteral, "_");
   if (!wanted || /[\\"'`]/.test(wanted) || speaksOf(around, "new_behaviour") || speaksOf(around, "wrong_result"))
     return [];
   const given = quotationsIn(prose).find((text) => text !== wanted);
 
+  const holders = spoken.filter(({ isSure, code }) => isSure && given && code.includes(given));
+  const within = named.length > 0 ? named : holders.map(({ path }) => path);
   const hits = await lookup.find(given ? `"${given}"` : wanted);
   const paths = [...new Set([...within, ...hits.map(({ path }) => path)])].filter(isCode).slice(0, mostFiles);
   const files = await Promise.all(paths.map(async (path) => ({ path, text: await lookup.textOf(path) })));
