@@ -13,6 +13,7 @@ import type { Failure } from "./gathering.ts";
 import type { PassedChecks } from "./passed-checks.ts";
 
 const mostMs = 15 * 60_000;
+const quickMs = 2000;
 const slowMs = 45_000;
 /** A draft may loop for ever, so a later run gets only this long, given how long the first one took. */
 const patienceFor = (baselineMs: number) => Math.min(mostMs, 30_000 + 10 * baselineMs);
@@ -58,8 +59,8 @@ function concerns(symbols: string[], before: Run | undefined, after: Run): boole
 /** Chooses and runs one task's checks. */
 export class Checker {
   findings: Finding[] = [];
-  /** The check that the user gave, or whose failure the task is about. */
-  private required?: Check;
+  /** The check that the user gave, or those whose failure the task is about, narrowest first. */
+  private required: Check[] = [];
   private readonly baselines = new Map<string, Run | string>();
 
   /** What the user has let a check do beyond the sandbox. One answer serves the whole task. */
@@ -68,33 +69,35 @@ export class Checker {
   constructor(private readonly passed: PassedChecks) {}
 
   async choose(task: Task, paths: string[]): Promise<Check[]> {
-    if (this.required && task.options.test) return [this.required];
-    const found = await findChecks(task.project, task.workspace, paths);
     const { required } = this;
-    return required ? [required, ...found.filter((check) => keyOf(check) !== keyOf(required))] : found;
+    if (task.options.test) return required;
+    const found = await findChecks(task.project, task.workspace, paths);
+    return [...required, ...found.filter((check) => !required.some((other) => keyOf(other) === keyOf(check)))];
   }
 
   /** Before planning: runs the check that the task is about, if there is one, and gives its failure. */
   async firstFailure(task: Task): Promise<Failure | undefined> {
     const { options, project, request } = task;
+    const narrowestFor = async (text: string) => {
+      const named = pathsNamedIn(text, await task.workspace.files()).existing.map(({ path }) => path);
+      const [narrowest] = await findChecks(project, task.workspace, named.filter(isTestFile));
+      return narrowest ? [{ ...narrowest, required: true }] : [];
+    };
     if (options.test) {
-      this.required = {
-        command: options.test,
-        cwd: relative(project.root, project.cwd).replaceAll("\\", "/"),
-        kind: "test",
-        required: true,
-      };
+      const cwd = relative(project.root, project.cwd).replaceAll("\\", "/");
+      this.required = [{ command: options.test, cwd, kind: "test", required: true }];
     } else if (speaksOf(request, "failing_tests") && !speaksOf(request, "writing_tests") && options.plan !== "only") {
-      const tests = pathsNamedIn(request, await task.workspace.files()).existing.map(({ path }) => path);
-      const [narrowest] = await findChecks(project, task.workspace, tests.filter(isTestFile));
-      this.required = narrowest && { ...narrowest, required: true };
+      this.required = await narrowestFor(request);
     }
-    const check = this.required;
+    const [check] = this.required;
     const run = check && (await this.baseline(task, check));
     if (!check || !run || run.passed) return undefined;
     const places = run.places.map(
       ({ path, line }) => `${posix.isAbsolute(path) ? path : posix.join(check.cwd, path)}:${line}`,
     );
+    // Each draft meets the failing test's own file first, which spares it the whole of a slow suite.
+    const own = options.test || run.ms < quickMs ? [] : await narrowestFor(places.join("\n"));
+    this.required.unshift(...own.filter((other) => keyOf(other) !== keyOf(check)));
     return { command: check.command, cause: run.cause, places: places.join("\n") };
   }
 

@@ -31,8 +31,7 @@ export async function gatherFor(
   // A small model attends only to what is near, so it is shown code again.
   const fresh = task.model.traits.small ? blocks : blocks.filter((block) => !conversation.holds(block));
   const { briefing } = task.dialogue.caller;
-  const mayPlan = intentOf(request) !== "question" && task.gathered !== nothingGathered;
-  if (briefing && mayPlan && !conversation.holds(briefing)) conversation.tell(briefing);
+  if (briefing && intentOf(request) !== "question" && !conversation.holds(briefing)) conversation.tell(briefing);
   const content = [...fresh, ...(failure ? [say("failing", { ...failure })] : []), closing].join("\n");
   conversation.add({ role: "user", content, images }, closing);
 }

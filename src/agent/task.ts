@@ -4,7 +4,6 @@ import { say } from "../context/prompts.ts";
 import { dropFiller } from "../context/rulesets.ts";
 import { messageOf, UsageError, unlessRefused } from "../core/errors.ts";
 import type { Status, TaskResult } from "../core/result.ts";
-import { answerIfAbsent } from "./absent-names.ts";
 import { aimedSteps } from "./aimed-plan.ts";
 import { carryOut } from "./carry-out.ts";
 import { sourcesOf } from "./citations.ts";
@@ -14,6 +13,7 @@ import { actedOnServer } from "./execute.ts";
 import { gatherFor } from "./gathering.ts";
 import { numbered } from "./plan-text.ts";
 import { planOf, propose } from "./planner.ts";
+import { readyAnswer } from "./ready-answers.ts";
 import { checkAndRepair } from "./repair.ts";
 import { reportOf } from "./report.ts";
 import { runOpen } from "./steps.ts";
@@ -37,10 +37,10 @@ export async function runTask(task: Task, images?: string[]): Promise<TaskResult
 async function work(task: Task, images?: string[]): Promise<Ending> {
   const { request, options } = task;
   const intent = intentOf(request);
-  const absent = await answerIfAbsent(task);
-  if (absent) {
-    task.emit({ type: "delta", kind: "prose", text: absent });
-    return { status: "answered", text: absent };
+  const ready = await readyAnswer(task);
+  if (ready) {
+    task.emit({ type: "delta", kind: "prose", text: ready });
+    return { status: "answered", text: ready };
   }
   const command = await typedCommand(task);
   const failure = command ? undefined : await task.checker.firstFailure(task);

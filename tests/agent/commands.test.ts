@@ -111,11 +111,28 @@ test.each([
   expect(branchingIn(request)).toEqual(wanted);
 });
 
-test("thanks are answered, with no code shown and no plan on offer", async () => {
-  const project = makeProject({ "README.md": "# Thanks\n\nThanks to all.\n" });
-  const { run, requests } = await assistantFor(project, ["Welcome."], { model: smallModel });
-  expect(await run("thanks!")).toMatchObject({ status: "answered", text: "Welcome." });
-  expect(requests[0].format).toBeUndefined();
+test.each([
+  ["thanks!", /^Ready for a task/],
+  ["who calls sum()?", /src\/stats.js:2: return sum\(xs\) \/ 2;\nsrc\/stats.js:5: export function sum/],
+  ["find all todos", /notes.md:1: TODO: median/],
+])("a small model is not asked: %s", async (request, answer) => {
+  const project = makeProject({ ...statsPackage, "notes.md": "TODO: median\n" });
+  const { run, requests } = await assistantFor(project, [], { model: smallModel });
+  expect([(await run(request)).text, requests]).toEqual([expect.stringMatching(answer), []]);
+});
+
+test("when a slow suite fails, the failing file is checked first, and both must pass", async () => {
+  const slow = "await new Promise((done) => setTimeout(done, 2000));\n";
+  const project = makeProject({ ...statsPackage, "test/slow.test.js": slow });
+  const { run, ofType } = await assistantFor(project, [], {
+    model: smallModel,
+    answers: [{ answer: "yes" }, { answer: "no" }],
+  });
+  await run("fix the failing tests");
+  expect(ofType("plan")[0].plan.checks.map(({ command, required }) => [command, required])).toEqual([
+    ["node --test test/stats.test.js", true],
+    ["npm test", true],
+  ]);
 });
 
 test.each([

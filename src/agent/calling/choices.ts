@@ -90,7 +90,7 @@ function stepsSchema(task: Task, tools: readonly Tool[]): JsonSchema {
     const what = { const: part.text };
     if (part.verb === "git" || askedFor(task, tools, [part]).length > 0)
       return schemaOf({ action: "open", fields: { what } });
-    if (part.verb === "shell" && !part.sure) return schemaOf({ action: "shell", fields: { command: text(200) } });
+    if (part.verb === "shell") return schemaOf({ action: "shell", fields: { command: text(200) } });
     const path = part.verb === "add" && task.gathered.absent.find((path) => part.text.includes(path));
     return anyOf(path ? [{ action: "write", fields: { path: { const: path }, what } }] : everyStep(task));
   };

@@ -1,4 +1,3 @@
-import { speaksOf } from "../../context/cues.ts";
 import { gitQuestionIn, intentOf } from "../../context/intent.ts";
 import { problem, prompts, say } from "../../context/prompts.ts";
 import type { Message } from "../../core/message.ts";
@@ -50,7 +49,7 @@ export function guidedCaller(tools: readonly Tool[], rulesets: string, { small }
         task.looked = [];
         return lookUp;
       }
-      const isQuestion = !task.plan && (intentOf(task.request) === "question" || speaksOf(task.request, "small_talk"));
+      const isQuestion = !task.plan && intentOf(task.request) === "question";
       // A small model that is offered a look around takes it for ever.
       if (isQuestion && task.model.traits.small && consultable(task, tools).length === 0) return answer(task);
       return pick(task, tools, turn);
