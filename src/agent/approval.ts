@@ -1,6 +1,7 @@
 import { say } from "../context/prompts.ts";
 import { Refusal } from "../core/errors.ts";
 import type { Plan, Step } from "../core/plan.ts";
+import { aimedSteps } from "./aimed-plan.ts";
 import { type Task, TaskStop } from "./context.ts";
 import { gatherFor } from "./gathering.ts";
 import { numbered } from "./plan-text.ts";
@@ -28,6 +29,12 @@ export async function approve(task: Task, proposed: Step[]): Promise<Plan> {
         break;
       case "revise": {
         task.request += `\n${reply.comment}`;
+        // A comment that names another place leads there by itself, where a small model would invent a plan.
+        const aimed = task.aims && !task.plan && !task.symptom ? await aimedSteps(task, undefined) : undefined;
+        if (aimed && placesOf(aimed) !== placesOf(steps)) {
+          steps = aimed;
+          break;
+        }
         await gatherFor(task, say("revise", { comment: reply.comment }));
         // The comment may undo part of the request, so the model is no longer held to a step for each part.
         task.looked = [];
@@ -37,6 +44,8 @@ export async function approve(task: Task, proposed: Step[]): Promise<Plan> {
     }
   }
 }
+
+const placesOf = (steps: Step[]) => numbered(steps.map((step) => ("path" in step ? { ...step, what: "" } : step)));
 
 async function edited(task: Task, text: string): Promise<Step[] | undefined> {
   try {

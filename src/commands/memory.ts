@@ -5,6 +5,7 @@ export const addMemory: AddCommand = (program, host) => {
   program
     .command("remember <text...>")
     .description("keep a fact for later tasks in this project")
+    .allowUnknownOption()
     .option("-g, --global", "keep it for every project")
     .action(async (words: string[], options: { global?: boolean }) =>
       (await actions()).remember(host, words.join(" "), options.global ? "global" : "project"),
@@ -18,6 +19,7 @@ export const addMemory: AddCommand = (program, host) => {
   memory
     .command("edit <number> <text...>")
     .description("reword a fact")
+    .allowUnknownOption()
     .action(async (number: string, words: string[]) => (await actions()).editFact(host, number, words.join(" ")));
   memory
     .command("forget <fact...>")

@@ -35,6 +35,7 @@ type Said =
   | "callable"
   | "fields"
   | "add"
+  | "asserting"
   | "comment"
   | "guard"
   | "write"

@@ -113,6 +113,7 @@ test.each([
 
 test.each([
   ["thanks!", /^Ready for a task/],
+  ["hmm, that's not right", /^Say what should change/],
   ["who calls sum()?", /src\/stats.js:2: return sum\(xs\) \/ 2;\nsrc\/stats.js:5: export function sum/],
   ["find all todos", /notes.md:1: TODO: median/],
 ])("a small model is not asked: %s", async (request, answer) => {

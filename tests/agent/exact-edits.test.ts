@@ -127,6 +127,12 @@ test("a caller is written again until it does without the function that is to go
 test.each([
   ["open({ maxSockets: 4, port: 4 })", "raise the max sockets to 9", "open({ maxSockets: 9, port: 4 })"],
   ["def f(use_cache=False):", "set use_cache to true by default", "def f(use_cache=True):"],
+  [
+    "a({ cookieName: 'A', headerName: 'A' })",
+    "change the cookie name to X-KEY",
+    "a({ cookieName: 'X-KEY', headerName: 'A' })",
+  ],
+  ["a({ cookieName: 'A' })", "change the cookie name to lowercase", undefined],
   ["open({ maxSockets: 4 })", "raise the max sockets by 9", undefined],
   ["open({ maxSockets: 4 })", "fail when max sockets is 0", undefined],
   ["wait({ idleTime: 4000 })", "make the idle time 9 seconds", undefined],
@@ -310,4 +316,22 @@ test("prose that adds none of the request's new words is drawn again", async () 
     drafts.map((draft) => fence(draft)),
   );
   expect(read("README.md")).toBe(`${drafts[1]}\n`);
+});
+
+test("a new test is begun in its file's own framework", async () => {
+  const long = "    assert.ok(half(2));\n".repeat(30);
+  const tests = `import assert from "assert";\nimport { half } from "../half.js";\n\ndescribe("half", () => {\n  it("halves", () => {\n${long}  });\n});\n`;
+  const files = { "half.js": "export function half(x) {\n  return x / 2;\n}\n", "test/half.test.js": tests };
+  const reply = '"takes zero", () => {\n  assert.ok(half(0) === 0);\n});';
+  const { read, requests } = await after(files, "add a test for half() with zero", [reply], continuing);
+  expect(requests[0].messages.at(-2).content).toContain("like this: assert.ok(half(2));");
+  expect(read("test/half.test.js")).toContain('  it("takes zero"');
+});
+
+test("a comment on the plan that names another function leads there with no call", async () => {
+  const project = makeProject({ "a.py": "def greet(name):\n    return name\n\n\ndef say_it(x):\n    return x\n" });
+  const answers = [{ answer: "revise", comment: "no, in say_it" }, { answer: "no" }];
+  const { run, requests, ofType } = await assistantFor(project, [], { model: smallModel, answers });
+  await run("the name that we greet should be upper case");
+  expect([ofType("plan").map(({ plan }) => plan.steps[0].symbol), requests]).toEqual([["greet", "say_it"], []]);
 });

@@ -23,6 +23,7 @@ const files = {
   "README.md": "# Shop\n\nSells hats.\n\n## Install\n\npip install shop\n\n## Usage\n\nCall shout.\n",
   "CHANGELOG.md": "# Changes\n\n## 1.0.0\n\n- Start.\n",
   ".gitignore": "*.pyc\n",
+  "shop/basket.py": "class Basket:\n    pass\n",
   "examples/old/demo.py": "print(1)\n",
   "shop/codes.py":
     "STATUS_CODES = {\n    'Ok': 200,\n}\n\n\n@overload\ndef pad(x: int): ...\n\n\ndef pad(x):\n    return x\n",
@@ -69,6 +70,10 @@ test.each([
   ["add TooEarly to STATUS_CODES", "Edit STATUS_CODES in shop/codes.py"],
   ["add logging to pad()", "Edit pad@2 in shop/codes.py"],
   ["sort the imports in text.py", "Edit shop/text.py"],
+  ["delete the test_shout test", "Delete test_shout in tests/test_text.py"],
+  ["mark test_two as skipped", "Edit test_two in tests/test_cart.py"],
+  ["add a total() to Basket", "Add Basket.total to shop/basket.py"],
+  ["ignore the .idea folder", "Add to .gitignore"],
   ["run ruff"],
   ["stash my changes"],
   ["add .venv to gitignore", "Add to .gitignore"],

@@ -1,5 +1,6 @@
 import type { Definition } from "../../code/definitions.ts";
-import { isTestFile } from "../../code/language.ts";
+import { isEcmaScript } from "../../code/grammars.ts";
+import { isTestFile, languageOf } from "../../code/language.ts";
 import { showDefinition, showOutline } from "../../code/show.ts";
 import { escapeRegExp, mentions, slice } from "../../code/text.ts";
 import { isAside, isCalled, isDeclarations } from "../../context/aim/wish.ts";
@@ -54,9 +55,14 @@ export async function commissionDefinition(
   // Shown a function, a small model copies it. If that fails, it is shown only how to call it.
   const shown = isGuide && !(small && draw % 2 === 1 && callable.length > 0) ? pattern : undefined;
   const signatures = shown ? [] : await Promise.all(callable.map((each) => showOutline(file, each)));
+  // With no test short enough to show, a model writes for whichever framework it knows best.
+  const isUnguidedTest = !shown && isTestFile(path) && isEcmaScript(languageOf(path)?.name ?? "");
+  const assertion = isUnguidedTest && /^\s*((?:assert|expect|t)[.(].{0,120}\);?)$/m.exec(file.text)?.[1];
+  const opener = isUnguidedTest && small ? /(?<=^\s*)(?:it|test)\(/m.exec(file.text)?.[0] : undefined;
   const prompt = [
     shown && say("pattern", { path, code: codeBlock(path, shown.text) }),
     signatures.length > 0 && say("callable", { signatures: signatures.join("\n") }),
+    assertion && say("asserting", { assertion }),
     owner && fieldsOf(owner, file.text, request),
     say("add", { task: brief.task, path, note: unqualified(brief.note, name), symbol: name || "part" }),
   ];
@@ -76,12 +82,13 @@ export async function commissionDefinition(
     // An empty line ends a constant or a declaration, which has no body either.
     stops: isDeclarations(path) ? ["\n\n", " {\n"] : isConstant ? ["\n\n"] : undefined,
     head:
-      head?.startsWith("def ") && isCalled(request, name, "properties")
+      opener ??
+      (head?.startsWith("def ") && isCalled(request, name, "properties")
         ? `@property\n${head}`
         : // With no pattern to follow, a Python test's parameters would be fixtures that do not exist.
           !shown && head?.startsWith("def test")
           ? `${head}():`
-          : withParameters(head, request, owner !== undefined, path),
+          : withParameters(head, request, owner !== undefined, path)),
     toCall(code) {
       const isNamed = !small || isTestFile(path) || !mentions(request, name) || mentions(code, name);
       if (!isNamed) throw new Refusal(problem("misnamed", { name }));

@@ -14,7 +14,8 @@ const setting =
 /** The code with a new value for the one name that the words spell out: "raise the high water mark to 64". */
 export function withNamedValue(code: string, clause: string): string | undefined {
   const prose = withoutSparing(proseOf(clause));
-  const [next, other] = new Set(prose.match(regExpOf("literal_value", "g")) ?? prose.match(number));
+  const [bare] = prose.match(regExpOf("bare_text", "")) ?? [];
+  const [next, other] = new Set(prose.match(regExpOf("literal_value", "g")) ?? (bare ? [bare] : prose.match(number)));
   if (!next || other || ["wrong_result", "adding"].some((cue) => speaksOf(prose, cue))) return undefined;
   const isAlone = prose.split(regExpOf("joint", "")).filter(orderIn).length < 2;
   if (!isAlone || speaksOf(prose, "with_unit", { name: next }) || speaksOf(prose, "by_amount", { name: next }))
@@ -24,7 +25,10 @@ export function withNamedValue(code: string, clause: string): string | undefined
   );
   const [start = 0, end = 0] = only?.indices?.[2] ?? [];
   const old = only?.[2] ?? "";
-  const isAlike = [/^\d/, /^\[/, /^"/, /^'/, /^[tf]/i].some((kind) => kind.test(old) && kind.test(next));
+  const [quote] = (next === bare && /^["']/.exec(old)) || [];
+  if (quote && !second) return applyEdits(code, [{ start, end, text: quote + next + quote }]);
+  const isAlike =
+    next !== bare && [/^\d/, /^\[/, /^"/, /^'/, /^[tf]/i].some((kind) => kind.test(old) && kind.test(next));
   const text = /^[TF]/.test(old) ? capitalised(next) : next;
   return isAlike && !second && old !== text ? applyEdits(code, [{ start, end, text }]) : undefined;
 }

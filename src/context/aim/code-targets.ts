@@ -29,7 +29,9 @@ export async function targetsFor(wish: Wish, within: string[] | undefined, looku
   const { text, prose, spoken, echoes = "" } = wish;
   const subject = spoken.find(({ name }) => name === subjectOf(prose));
   const query = `${withoutNewValues(withoutOrder(text))} ${echoes} ${subject ? `${subject.name}()` : ""}`;
-  const anywhere = (await lookup.find(query, within)).filter((hit) => within || !isTest(hit));
+  const anywhere = (await lookup.find(query, within)).filter(
+    (hit) => within || !isTest(hit) || spoken.some((each) => isSame(each, hit)),
+  );
   // A request that speaks of tests may find nothing else.
   const isCrowdedOut = anywhere.length === 0 && !within;
   const found = isCrowdedOut

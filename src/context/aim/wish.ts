@@ -73,7 +73,11 @@ export async function readWish(clause: Clause, request: string, mentioned: strin
   );
   const asked = words.toSorted((a, b) => Number(sure.has(b)) - Number(sure.has(a))).slice(0, mostWords);
   const defined = (await lookup.named(asked)).filter(
-    (each) => isCode(each.path) && !isTest(each) && (files.includes(each.path) || !isAside(each.path)),
+    (each) =>
+      isCode(each.path) &&
+      (isTest(each)
+        ? sure.has(each.definition?.name) && speaksOf(prose, "about_test", { name: each.definition?.name ?? "" })
+        : files.includes(each.path) || !isAside(each.path)),
   );
 
   const others = defined.flatMap(({ definition }) => (sure.has(definition?.name) && definition?.name) || []);
@@ -81,9 +85,19 @@ export async function readWish(clause: Clause, request: string, mentioned: strin
     sure.has(name) ||
     speaksOf(prose, "likened", { name }) ||
     others.some((other) => speaksOf(prose, "listed_with", { name, other }));
+  // In "add a __repr__ to Cart", the `__repr__` of another class is not meant.
+  const host = defined.find(
+    ({ definition }) => definition?.kind === "class" && speaksOf(prose, "joining_value", { name: definition.name }),
+  );
+  const isForeign = ({ symbol = "" }: Target, name: string) =>
+    host &&
+    clause.verb === "add" &&
+    symbol.includes(".") &&
+    !symbol.startsWith(`${host.symbol}.`) &&
+    speaksOf(prose, "new_name", { name });
   const spoken = words.flatMap((name) => {
     const [best] = defined
-      .filter(({ definition }) => definition?.name === name)
+      .filter((each) => each.definition?.name === name && !isForeign(each, name))
       .toSorted((a, b) => fitOf(b, prose, files) - fitOf(a, prose, files));
     return best ? [{ ...best, name, isSure: isSure(name) }] : [];
   });
