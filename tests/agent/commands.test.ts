@@ -102,6 +102,16 @@ test.each([
 });
 
 test.each([
+  "check if the file exists before reading it",
+  "check whether the list is empty first",
+  "I don't get an error for null, it should throw",
+  "list all the functions in the readme",
+  "find the bug in mean",
+])("nor is an order a question: %s", (request) => {
+  expect(intentOf(request)).not.toBe("question");
+});
+
+test.each([
   ["make a new branch fix/mean", { action: "branch", name: "fix/mean" }],
   ["switch back to main", { action: "switch", name: "main" }],
   ["check out the hats branch", { action: "switch", name: "hats" }],

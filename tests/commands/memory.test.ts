@@ -14,3 +14,9 @@ test("facts are remembered, listed, edited and forgotten", async () => {
   await freeai(project, ["memory", "forget", "TABS"]);
   expect((await freeai(project, ["memory"])).stdout).not.toContain("tabs");
 });
+
+test("a fact may hold what looks like a flag", async () => {
+  const project = makeProject();
+  await freeai(project, ["remember", "test", "with", "-x", "first"]);
+  expect((await freeai(project, ["memory"])).stdout).toContain("1. test with -x first");
+});

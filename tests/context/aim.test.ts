@@ -74,6 +74,7 @@ test.each([
   ["mark test_two as skipped", "Edit test_two in tests/test_cart.py"],
   ["add a total() to Basket", "Add Basket.total to shop/basket.py"],
   ["ignore the .idea folder", "Add to .gitignore"],
+  ["bump MAX_LINES to 2.5", "Edit MAX_LINES in shop/core/cart.py"],
   ["run ruff"],
   ["stash my changes"],
   ["add .venv to gitignore", "Add to .gitignore"],

@@ -1,12 +1,17 @@
 import { posix } from "node:path";
 import { languageOf } from "../../code/language.ts";
-import { cues, holds, speaksOf } from "../cues.ts";
+import { mentions } from "../../code/text.ts";
+import { cues, holds, regExpOf, speaksOf } from "../cues.ts";
 import type { Lookup } from "./lookup.ts";
 
 const mostKeys = 8;
+const manifest = /^(package\.json|pyproject\.toml|requirements\.txt|Cargo\.toml|go\.mod)$/;
 
 /** The files that some words speak of by their role, their tool or one of their keys. */
 export async function impliedBy(prose: string, lookup: Lookup): Promise<string[]> {
+  const { name: dependency = "" } = regExpOf("upgrading").exec(prose)?.groups ?? {};
+  for (const path of dependency ? lookup.files.filter((path) => manifest.test(path)) : [])
+    if (mentions(await lookup.textOf(path), dependency)) return [path];
   for (const { paths } of cues.files.filter(({ words }) => holds(prose, words))) {
     const pattern = new RegExp(paths, "i");
     const found = lookup.files.filter((path) => pattern.test(path));
