@@ -23,13 +23,17 @@ export function placesChanged(changes: FileChange[]): Promise<Place[]> {
 
 /** The numbers of the new lines that hold text, or else of those that follow a removal. */
 function changedLines(before: string, after: string): number[] {
-  const [added, removals]: [number[], number[]] = [[], []];
+  const added: number[] = [];
+  const removals: number[] = [];
   let line = 1;
   for (const part of diffArrays(before.split("\n"), after.split("\n"), { timeout: 200 }) ?? []) {
-    if (part.removed) removals.push(line);
-    else {
-      if (part.added) for (const [index, text] of part.value.entries()) if (text.trim()) added.push(line + index);
-      line += part.count;
+    if (part.removed) {
+      removals.push(line);
+      continue;
+    }
+    for (const text of part.value) {
+      if (part.added && text.trim()) added.push(line);
+      line++;
     }
   }
   return added.length > 0 ? added : removals;

@@ -18,12 +18,14 @@ test("the shipped suite needs no download, no Python and no shell", () => {
   expect(checks.filter(({ shell, python }) => shell || python)).toEqual([]);
 });
 
-// Only counts are asserted, so that a failure shows nothing of the blind set.
-test("the two large sets share no id and no package, and only one is blind", () => {
-  const [everyday, setAside] = [readSet("evals/everyday"), readSet("evals/set-aside")];
-  const names = ({ tasks }) => tasks.flatMap(({ id, repository }) => [id, repository.source?.name ?? id]);
-  expect(names(setAside).filter((name) => names(everyday).includes(name)).length).toBe(0);
-  expect([everyday.blind, setAside.blind]).toEqual([false, true]);
+// Only counts are asserted, so that a failure shows nothing of a blind set.
+test("the large sets share no id and no package, and only those set aside are blind", () => {
+  const sets = ["everyday", "wider", "set-aside", "set-aside-2"].map((name) => readSet(`evals/${name}`));
+  const names = sets.flatMap(({ tasks }) => [
+    ...new Set(tasks.flatMap(({ id, repository }) => [id, repository.source?.name ?? id])),
+  ]);
+  expect(names.length - new Set(names).size).toBe(0);
+  expect(sets.map(({ blind }) => blind)).toEqual([false, false, true, true]);
 });
 
 test("selects by id or kind, takes a draft only by its id, and refuses a name that matches nothing", () => {

@@ -77,18 +77,17 @@ export async function commissionDefinition(
   // A bare name would begin an assignment.
   const isPlain = isFunction && (!pattern || alike === name);
   const head = mayBegin ? (isPlain ? plainHead(path, name) : alike) : undefined;
+  const wholeHead = () => {
+    if (head?.startsWith("def ") && isCalled(request, name, "properties")) return `@property\n${head}`;
+    // With no pattern to follow, a Python test's parameters would be fixtures that do not exist.
+    if (!shown && head?.startsWith("def test")) return `${head}():`;
+    return withParameters(head, request, owner !== undefined, path);
+  };
   return {
     prompt: prompt.filter(Boolean).join("\n"),
     // An empty line ends a constant or a declaration, which has no body either.
     stops: isDeclarations(path) ? ["\n\n", " {\n"] : isConstant ? ["\n\n"] : undefined,
-    head:
-      opener ??
-      (head?.startsWith("def ") && isCalled(request, name, "properties")
-        ? `@property\n${head}`
-        : // With no pattern to follow, a Python test's parameters would be fixtures that do not exist.
-          !shown && head?.startsWith("def test")
-          ? `${head}():`
-          : withParameters(head, request, owner !== undefined, path)),
+    head: opener ?? wholeHead(),
     toCall(code) {
       const isNamed = !small || isTestFile(path) || !mentions(request, name) || mentions(code, name);
       if (!isNamed) throw new Refusal(problem("misnamed", { name }));
