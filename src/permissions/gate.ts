@@ -56,7 +56,11 @@ export class Gate {
     }
 
     const { text, rules } = questionFor(asked, sandboxed);
-    const reply = await this.options.approver.permit({ effects, ...text }, signal);
+    // What is to be written must be read to be approved. What is only to go need not be.
+    const put = effects.map((effect) =>
+      effect.kind === "write" && effect.change.kind === "delete" ? { ...effect, change: shown(effect.change) } : effect,
+    );
+    const reply = await this.options.approver.permit({ effects: put, ...text }, signal);
     if (reply.answer === "unanswered") {
       return { outcome: "unanswered", reason: `Nobody could answer "${text.question}" It needs ${text.flag}.` };
     }

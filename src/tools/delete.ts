@@ -34,14 +34,19 @@ export function deleteTool(project: Project, workspace: Workspace) {
     if (paths.length > mostInFolder)
       throw new Refusal(`${folder} holds more than ${mostInFolder} files. Delete it with a command.`);
     const changes: FileChange[] = [];
-    for (const path of paths)
-      changes.push({
-        path,
-        kind: "delete",
-        before: (await unlessRefused(workspace.read(path)))?.text ?? "",
-        after: "",
-      });
-    return emptying(folder, paths, workspace, writeAction(workspace, changes, `Deleted ${folder}`));
+    for (const path of paths) {
+      const before = (await unlessRefused(workspace.read(path)))?.text ?? "";
+      changes.push({ path, kind: "delete", before, after: "" });
+    }
+    const action = emptying(folder, paths, workspace, writeAction(workspace, changes, `Deleted ${folder}`));
+    const summary = `Deleted the files in ${folder}. Its links, its empty folders and what git ignores there stay`;
+    return {
+      ...action,
+      async run(signal) {
+        const result = await action.run(signal);
+        return workspace.exists(folder) ? { ...result, summary, output: `${summary}.` } : result;
+      },
+    };
   }
 
   async function withoutImportsOf(module: TextFile): Promise<FileChange[]> {

@@ -121,8 +121,8 @@ function placesText(places: Place[]): string {
 
 /** All that a yes to the plan would allow. */
 export function planText({ steps, files, checks, network }: Plan, width: number): string {
-  const own = new Set(steps.flatMap(pathsOf));
-  const others = files.filter((file) => !own.has(file));
+  const own = steps.flatMap(pathsOf);
+  const others = files.filter((file) => !own.some((path) => `${file}/`.startsWith(`${path}/`)));
   const notes = [
     ...(others.length > 0 ? [["Also edits", others.join(", ")]] : []),
     ...network.map((command) => ["Uses the network", command]),

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { placesChanged } from "../../src/agent/recent.ts";
 import { regExpOf } from "../../src/context/cues.ts";
 import { branchingIn, gitQuestionIn, intentOf } from "../../src/context/intent.ts";
+import { planText } from "../../src/ui/transcript.ts";
 import { smallModel } from "../support/ollama.ts";
 import { makeProject } from "../support/project.ts";
 import { assistantFor, statsPackage } from "../support/tasks.ts";
@@ -154,13 +155,36 @@ test.each([
   expect(await placesChanged([{ path: "a.py", kind: "edit", before, after }])).toMatchObject([{ symbol: "b" }]);
 });
 
-test("a folder is deleted on one yes, less what git ignores, and undo brings it back", async () => {
-  const files = { ".gitignore": "*.log\n", "old/a.py": "A = 1\n", "old/tests/b.png": "\0\x01", "old/run.log": "kept" };
-  const project = makeProject(files, { git: true });
-  const answers = [{ answer: "yes" }, { answer: "yes" }];
-  const { run, asked } = await assistantFor(project, [], { model: smallModel, answers });
-  expect((await run("delete the old folder")).changedFiles).toEqual(["old/a.py", "old/tests/b.png"]);
-  expect([asked.length, project.has("old/tests"), project.read("old/run.log")]).toEqual([2, false, "kept"]);
-  await travel(project);
-  expect(project.git("status", "--short")).toBe("");
+describe("a folder", () => {
+  const files = { ".gitignore": "*.log\n", "old/a.py": "A = 1\n", "old/tests/b.png": "\0\x01" };
+  async function deleted(more) {
+    const project = makeProject({ ...files, ...more }, { git: true });
+    const answers = [{ answer: "yes" }, { answer: "yes" }];
+    const { run, asked, events } = await assistantFor(project, [], { model: smallModel, answers });
+    const { changedFiles } = await run("delete the old folder");
+    const eventOf = (type) => events.find((event) => event.type === type);
+    return { project, asked, changedFiles, plan: eventOf("plan").plan, summary: eventOf("tool-finished").summary };
+  }
+
+  test("is deleted on one yes, and undo brings it back", async () => {
+    const { project, asked, changedFiles, plan, summary } = await deleted({});
+    expect(changedFiles).toEqual(["old/a.py", "old/tests/b.png"]);
+    expect([asked.length, project.has("old"), summary]).toEqual([2, false, "Deleted old"]);
+    expect(planText(plan, 80)).not.toContain("Also edits");
+    await travel(project);
+    expect(project.git("status", "--short")).toBe("");
+  });
+
+  test("keeps what git ignores, and is then not called deleted", async () => {
+    const { project, summary } = await deleted({ "old/run.log": "kept" });
+    expect([project.has("old/tests"), project.read("old/run.log")]).toEqual([false, "kept"]);
+    expect(summary).toContain("what git ignores there stay");
+  });
+
+  test("is asked about without the text of a secret file in it", async () => {
+    const { asked, changedFiles } = await deleted({ "old/.env": "KEY=giraffe\n" });
+    expect(changedFiles).toContain("old/.env");
+    expect(JSON.stringify(asked)).toContain("A = 1");
+    expect(JSON.stringify(asked)).not.toContain("giraffe");
+  });
 });
