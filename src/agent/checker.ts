@@ -1,4 +1,5 @@
 import { posix, relative } from "node:path";
+import { kindOfCheck } from "../checks/check-kind.ts";
 import { findChecks } from "../checks/find-checks.ts";
 import { type Outcome, readOutcome, steady } from "../checks/outcome.ts";
 import { isTestFile } from "../code/language.ts";
@@ -85,7 +86,7 @@ export class Checker {
     };
     if (options.test) {
       const cwd = relative(project.root, project.cwd).replaceAll("\\", "/");
-      this.required = [{ command: options.test, cwd, kind: "test", required: true }];
+      this.required = [{ command: options.test, cwd, kind: kindOfCheck(options.test), required: true }];
     } else if (speaksOf(request, "failing_tests") && !speaksOf(request, "writing_tests") && options.plan !== "only") {
       this.required = await narrowestFor(request);
     }

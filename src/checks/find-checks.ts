@@ -6,6 +6,7 @@ import type { TextFile } from "../core/change.ts";
 import type { Check } from "../core/plan.ts";
 import type { Project } from "../core/project.ts";
 import { isNone } from "../core/settings.ts";
+import { kindOfCheck } from "./check-kind.ts";
 import { listedToolchains } from "./listed-toolchains.ts";
 import { node } from "./node.ts";
 import { python } from "./python.ts";
@@ -30,7 +31,7 @@ const maxPaths = 50;
 export async function findChecks(project: Project, workspace: Files, paths: string[]): Promise<Check[]> {
   const { test } = readProjectState(project);
   if (isNone(test)) return [];
-  if (test) return [{ command: test, cwd: "", kind: "test", required: false }];
+  if (test) return [{ command: test, cwd: "", kind: kindOfCheck(test), required: false }];
 
   const changing = paths.filter((path) => !isAbsolute(path) && languageOf(path)?.kind !== "docs");
   const files = [...new Set([...(await workspace.files()), ...changing])];
