@@ -131,6 +131,12 @@ export class Checker {
     return undefined;
   }
 
+  /** After a draft is taken back, what the checks found in it is no longer true of the files. */
+  async restate(task: Task): Promise<void> {
+    if ((await task.workspace.changes()).length > 0) await this.verify(task);
+    else this.findings = this.findings.flatMap(({ check, before }) => (before ? { check, before, after: before } : []));
+  }
+
   /** A whole suite that the user has approved once is not asked about again. */
   async remember(task: Task, checks: Check[]): Promise<void> {
     const widest = checks.at(-1);

@@ -35,8 +35,10 @@ export class Guard {
   /** Called after each turn, with what went wrong in it, if anything did. */
   reasonToStop(fault: string | undefined): string | undefined {
     this.faults = fault === undefined ? 0 : this.faults + 1;
-    if (this.faults >= this.mostFaultsInARow)
-      return `The model failed ${this.faults} times in a row. Last: ${fault?.split("\n")[0]}`;
+    if (this.faults >= this.mostFaultsInARow) {
+      const lead = this.faults > 1 ? `The model failed ${this.faults} times in a row. Last` : "The model failed";
+      return `${lead}: ${fault?.split("\n")[0]}`;
+    }
     if (this.repeats > mostRepeats) return "The model kept repeating the same calls.";
     if (this.traits.small && ++this.turns >= mostTurnsWhenSmall)
       return `The model did not finish in ${this.turns} turns.`;

@@ -59,12 +59,14 @@ export class Search {
     }
 
     // The first draft is the likeliest to be what was asked for, even though the check objects to it.
-    if (first?.code !== undefined && (!testsTheChange || step.action !== "edit")) {
+    const keepsFirst = !testsTheChange || step.action !== "edit";
+    if (first?.code !== undefined && keepsFirst) {
       task.drafts.set(keyOf(step), { commission: first.commission, spares: [{ code: first.code }], tried: [] });
       task.emit({ type: "notice", level: "info", text: "No other draft passed. Back to the first." });
       await this.redo(step, { draw: Infinity, fromSpares: true });
     } else await this.takeBack();
     task.checker.findings = findings;
+    if (!keepsFirst) await task.checker.restate(task);
     return false;
   }
 

@@ -127,6 +127,21 @@ describe("a draft", () => {
   });
 });
 
+describe("a backslash that a draft drops", () => {
+  const isHost = (dot, least) =>
+    `export function isHost(s) {\n  if (s.length < ${least}) return false;\n  return /^\\w+${dot}\\w+$/.test(s);\n}`;
+  test.each([
+    ["is put back beside another change", "isHost should accept shorter names", isHost(".", 3), isHost("\\.", 3)],
+    ["stays out as the only change", "isHost should accept any separator", isHost(".", 5), isHost(".", 5)],
+    ["stays out when asked", "isHost should not escape the dot", isHost(".", 3), isHost(".", 3)],
+  ])("%s", async (_, request, draft, landed) => {
+    const project = makeProject({ "host.js": `${isHost("\\.", 5)}\n` });
+    const { run } = await small(project, [fence(draft)]);
+    await run(request);
+    expect(project.read("host.js")).toBe(`${landed}\n`);
+  });
+});
+
 describe("a failing check", () => {
   test("has the candidate taken back and another drawn, warmer", async () => {
     const project = makeProject({
@@ -175,6 +190,17 @@ describe("a failing check", () => {
     );
     expect(await run("fix mean()", { test: "node --test" })).toMatchObject({ status: "failed", changedFiles: [] });
     expect(project.read("src/stats.js")).toBe(statsPackage["src/stats.js"]);
+  });
+
+  test("that no draft mends is reported as it stands, not as a draft left it", async () => {
+    const project = makeProject(statsPackage);
+    const { run } = await small(
+      project,
+      [4, 5, 6, 7].map((by) => fence(`export function mean(xs) {\n  return xs.giraffe(${by});\n}`)),
+    );
+    const { status, text } = await run("fix mean()", { test: "node --test" });
+    expect([status, text]).toEqual(["failed", expect.stringContaining("actual: 3")]);
+    expect(text).not.toContain("giraffe");
   });
 
   test("that passed before leaves the first draft, since the test may be what is out of date", async () => {

@@ -39,6 +39,18 @@ export function changesOnlyComments(old: string, draft: string): boolean {
   return code(old) === code(draft);
 }
 
+/** A small model drops a backslash from a line that it only had to copy. If that is its whole change, it was meant. */
+export function withEscapesKept(old: string, draft: string): string {
+  const bare = (line: string) => line.trim().replaceAll("\\", "");
+  const oldLines = new Set(old.split("\n").map((line) => line.trim()));
+  const byBare = new Map([...oldLines].map((line) => [bare(line), line]));
+  const mended = draft.replace(/\S(?:.*\S)?/g, (line) => {
+    const was = byBare.get(bare(line)) ?? line;
+    return was.length > line.length && !oldLines.has(line) ? was : line;
+  });
+  return mended.replace(/\s/g, "") === old.replace(/\s/g, "") ? draft : mended;
+}
+
 /** A rewrite that was meant only to add, with the lines that it dropped put back. A line that was extended stays so. */
 export function onlyAdditions(old: string, draft: string): string {
   const parts = diffArrays(old.split("\n"), draft.trimEnd().split("\n"));

@@ -6,7 +6,7 @@ import { problem, say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Task } from "../context.ts";
-import { addsWordOf, changesOnlyComments, dropsMuch, newFacts, onlyAdditions } from "./scrutiny.ts";
+import { addsWordOf, changesOnlyComments, dropsMuch, newFacts, onlyAdditions, withEscapesKept } from "./scrutiny.ts";
 import { choosyDraws } from "./usable.ts";
 
 /** How a small model's draft is mended or turned down, and what a second draw is reminded of. */
@@ -41,7 +41,8 @@ export function vettingFor({ model, gathered, request, plan }: Task, file: TextF
     const extendsList =
       kind === "data" && /^\s*- /m.test(old) && speaksOf(request, "extending") && !speaksOf(request, "shortening");
     if (extendsList) return onlyAdditions(old, draft);
-    return isAddition && old ? onlyAdditions(old, draft) : draft;
+    if (isAddition && old) return onlyAdditions(old, draft);
+    return speaksOf(request, "escaping") ? draft : withEscapesKept(old, draft);
   }
   return { vet, reminder: draw > 0 ? `\n${reminder}` : "" };
 }
