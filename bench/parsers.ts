@@ -20,7 +20,7 @@ import { Workspace } from "../src/workspace/workspace.ts";
 const length = 100_000;
 const caps = { seconds: 10, heapMb: 256 };
 const units = [
-  ...'a1 \n.:/\\"`*@{[(<',
+  ...'a1 \n.:/\\"`*@{[()<>|',
   ...["a ", "a/", "a.", "@a ", " in ", "```\n", '{"a":', '{"name":"a"}', "<function=a>", "1. Edit a\n", "$(", "www."],
 ];
 

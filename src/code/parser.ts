@@ -12,12 +12,27 @@ const load = createRequire(import.meta.url);
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();
 let runtime: Promise<typeof TreeSitter> | undefined;
 
-/** Parses `text` with a grammar such as "python" or "bash". Nodes are valid only until `use` returns. */
-export async function withTree<T>(grammar: string, text: string, use: (root: Node) => T): Promise<T> {
-  const parser = parsers.get(grammar) ?? createParser(grammar);
-  parsers.set(grammar, parser);
-  const tree = (await parser).parse(text);
-  if (!tree) throw new Error(`The ${grammar} parser gave no tree.`);
+/**
+ * Parses `text` with a grammar such as "python" or "bash". Nodes are valid only until `use` returns.
+ * A parse that takes longer than `limit.ms` is given up, and yields `limit.otherwise`.
+ */
+export async function withTree<T>(
+  grammar: string,
+  text: string,
+  use: (root: Node) => T,
+  limit?: { ms: number; otherwise: T },
+): Promise<T> {
+  const loading = parsers.get(grammar) ?? createParser(grammar);
+  parsers.set(grammar, loading);
+  const parser = await loading;
+  const started = performance.now();
+  const tree = parser.parse(text, null, limit && { progressCallback: () => performance.now() - started > limit.ms });
+  if (!tree) {
+    // Or the next parse would resume this one.
+    parser.reset();
+    if (limit) return limit.otherwise;
+    throw new Error(`The ${grammar} parser gave no tree.`);
+  }
   try {
     return use(tree.rootNode);
   } finally {

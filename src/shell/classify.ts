@@ -31,7 +31,7 @@ const localAddress = /^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])
 
 const tooLarge: Classification = {
   kind: "forbidden",
-  reason: `it has over ${maxLength} characters, ${maxCommands} parts or ${maxNesting} wrappers, so write it as a script file`,
+  reason: `it has over ${maxLength} characters, ${maxCommands} parts or ${maxNesting} wrappers, or is too tangled to read, so write it as a script file`,
   network: false,
   killsByName: false,
   readsGit: false,

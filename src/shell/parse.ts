@@ -27,6 +27,8 @@ export interface Script {
 }
 
 export const maxCommands = 200;
+/** The grammar takes quadratic time over a long run of stray operators. A real command takes milliseconds. */
+const mostParseMs = 500;
 
 const plainNodes = new Set(
   `program list pipeline subshell negated_command redirected_statement command command_name comment
@@ -42,25 +44,39 @@ const misread = /[^\P{Cc}\n\t]|[^\S \n\t]|\S\\\n|(^|\s)\\[ \t]|\n[ \t]*\\/u;
 export function parseScript(source: string): Promise<Script> {
   // Mended, so that the command after such a backslash is at least seen.
   const mended = source.replace(/\\\n/g, "").replace(/(\n[^\S\n]*)\\(?=\w)/g, "$1");
-  return withTree("bash", misread.test(source) ? mended : source, (root) => {
-    const script: Script = {
-      commands: [],
-      redirects: [],
-      assignments: [],
-      understood: !root.hasError && !misread.test(source),
-      background: root.lastChild?.type === "&",
-    };
-    const pending = [root];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      if (isHome(node)) continue;
-      record(node, script);
-      if (script.commands.length + script.redirects.length > maxCommands) return { ...script, oversized: true };
-      pending.push(...childrenOf(node).toReversed());
-    }
-    const words = [...script.commands.flat(), ...script.redirects.map(({ target }) => target)];
-    if (words.some(({ form }) => form === "computed")) script.understood = false;
-    return script;
+  const otherwise = {
+    commands: [],
+    redirects: [],
+    assignments: [],
+    understood: false,
+    background: false,
+    oversized: true,
+  };
+  const isMisread = misread.test(source);
+  return withTree("bash", isMisread ? mended : source, (root) => scriptOf(root, isMisread), {
+    ms: mostParseMs,
+    otherwise,
   });
+}
+
+function scriptOf(root: Node, isMisread: boolean): Script {
+  const script: Script = {
+    commands: [],
+    redirects: [],
+    assignments: [],
+    understood: !root.hasError && !isMisread,
+    background: root.lastChild?.type === "&",
+  };
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (isHome(node)) continue;
+    record(node, script);
+    if (script.commands.length + script.redirects.length > maxCommands) return { ...script, oversized: true };
+    pending.push(...childrenOf(node).toReversed());
+  }
+  const words = [...script.commands.flat(), ...script.redirects.map(({ target }) => target)];
+  if (words.some(({ form }) => form === "computed")) script.understood = false;
+  return script;
 }
 
 function record(node: Node, script: Script): void {
