@@ -7,6 +7,7 @@ import type { FileChange, TextFile } from "../core/change.ts";
 import type { Effect } from "../core/effect.ts";
 import { Refusal } from "../core/errors.ts";
 import type { ToolCall } from "../core/message.ts";
+import { isAtOrUnder } from "../core/paths.ts";
 import type { Action, ToolResult } from "../core/tool.ts";
 import { argumentsFor, isNameOf, toolNamed } from "./calling/arguments.ts";
 import { askedFor } from "./calling/choices.ts";
@@ -123,7 +124,7 @@ async function mayChangeTest(
 ): Promise<boolean> {
   if (stage === "working" && (!plan || speaksOf(instruction, "tests"))) return true;
   const isPlanned = plan?.steps.some(
-    (step) => "path" in step && (`${path}/`.startsWith(`${step.path}/`) || ("to" in step && step.to === path)),
+    (step) => "path" in step && (isAtOrUnder(path, step.path) || ("to" in step && step.to === path)),
   );
   return isPlanned || (await workspace.changes()).some((change) => change.path === path && change.kind === "create");
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isSecretPath } from "../code/secrets.ts";
 import type { TextFile } from "../core/change.ts";
 import { hasCode, Refusal } from "../core/errors.ts";
+import { isAtOrUnder } from "../core/paths.ts";
 import { entryAt } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { searchDefaults } from "./roles.ts";
@@ -55,5 +56,5 @@ function isMinified(text: string): boolean {
 }
 
 export function isWithin(path: string, within: readonly string[] | undefined): boolean {
-  return !within?.length || within.some((top) => ["", ".", path].includes(top) || path.startsWith(`${top}/`));
+  return !within?.length || within.some((top) => ["", "."].includes(top) || isAtOrUnder(path, top));
 }

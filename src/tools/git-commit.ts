@@ -5,6 +5,7 @@ import { isSecretPath } from "../code/secrets.ts";
 import type { Effect } from "../core/effect.ts";
 import { Refusal } from "../core/errors.ts";
 import { firstFew } from "../core/first-few.ts";
+import { isAtOrUnder } from "../core/paths.ts";
 import type { Action } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { literal, type Repository } from "./git-repository.ts";
@@ -81,8 +82,7 @@ export class Committer {
   /** Hooks run outside the sandbox, so one that freeai changed would be the model's code running free. */
   async hookConcerns(): Promise<string[]> {
     const places = await this.repository.hooks();
-    const isHook = (path: string) =>
-      hookManagerFile.test(path) || places.some((place) => path === place || path.startsWith(`${place}/`));
+    const isHook = (path: string) => hookManagerFile.test(path) || places.some((place) => isAtOrUnder(path, place));
     const hooks = this.workspace
       .touched()
       .map(({ path }) => path)

@@ -1,5 +1,6 @@
 import type { AgentEvent, Place } from "../core/event.ts";
 import type { ToolCall } from "../core/message.ts";
+import { isAtOrUnder } from "../core/paths.ts";
 import { describeStep, type Plan, type Step, type StepState } from "../core/plan.ts";
 import { printable } from "../core/printable.ts";
 import { renderDiff } from "./diff-view.ts";
@@ -122,7 +123,7 @@ function placesText(places: Place[]): string {
 /** All that a yes to the plan would allow. */
 export function planText({ steps, files, checks, network }: Plan, width: number): string {
   const own = steps.flatMap(pathsOf);
-  const others = files.filter((file) => !own.some((path) => `${file}/`.startsWith(`${path}/`)));
+  const others = files.filter((file) => !own.some((path) => isAtOrUnder(file, path)));
   const notes = [
     ...(others.length > 0 ? [["Also edits", others.join(", ")]] : []),
     ...network.map((command) => ["Uses the network", command]),

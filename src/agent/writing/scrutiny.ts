@@ -39,6 +39,8 @@ export function changesOnlyComments(old: string, draft: string): boolean {
   return code(old) === code(draft);
 }
 
+export const changesOnlySpace = (old: string, draft: string) => old.replace(/\s/g, "") === draft.replace(/\s/g, "");
+
 /** A small model drops a backslash from a line that it only had to copy. If that is its whole change, it was meant. */
 export function withEscapesKept(old: string, draft: string): string {
   const bare = (line: string) => line.trim().replaceAll("\\", "");
@@ -48,7 +50,7 @@ export function withEscapesKept(old: string, draft: string): string {
     const was = byBare.get(bare(line)) ?? line;
     return was.length > line.length && !oldLines.has(line) ? was : line;
   });
-  return mended.replace(/\s/g, "") === old.replace(/\s/g, "") ? draft : mended;
+  return changesOnlySpace(old, mended) ? draft : mended;
 }
 
 /** A rewrite that was meant only to add, with the lines that it dropped put back. A line that was extended stays so. */

@@ -6,7 +6,15 @@ import { problem, say } from "../../context/prompts.ts";
 import type { TextFile } from "../../core/change.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Task } from "../context.ts";
-import { addsWordOf, changesOnlyComments, dropsMuch, newFacts, onlyAdditions, withEscapesKept } from "./scrutiny.ts";
+import {
+  addsWordOf,
+  changesOnlyComments,
+  changesOnlySpace,
+  dropsMuch,
+  newFacts,
+  onlyAdditions,
+  withEscapesKept,
+} from "./scrutiny.ts";
 import { choosyDraws } from "./usable.ts";
 
 /** How a small model's draft is mended or turned down, and what a second draw is reminded of. */
@@ -31,7 +39,7 @@ export function vettingFor({ model, gathered, request, plan }: Task, file: TextF
     }
     if (isChoosy && kind !== "docs" && doomed.length === 0 && !speaksOf(request, "shortening") && dropsMuch(old, draft))
       throw new Refusal(problem("lost_code"));
-    if (kind === "docs" && old.replace(/\s/g, "") === draft.replace(/\s/g, "") && !speaksOf(request, "trimmings")) {
+    if (kind === "docs" && changesOnlySpace(old, draft) && !speaksOf(request, "trimmings")) {
       throw new Refusal(problem("same_code"));
     }
     const lacksFact =

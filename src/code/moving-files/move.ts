@@ -1,3 +1,4 @@
+import { isAtOrUnder } from "../../core/paths.ts";
 /** Of a file or a folder. */
 export interface Move {
   from: string;
@@ -7,7 +8,7 @@ export interface Move {
 }
 
 export function isMoved({ from }: Move, path: string | undefined): boolean {
-  return path === from || (path?.startsWith(`${from}/`) ?? false);
+  return path !== undefined && isAtOrUnder(path, from);
 }
 
 /** Where any path is after the move. */
